@@ -1,0 +1,104 @@
+"""Making one drawing: its projection, records, sheet and files."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ifc2sheets import records
+from ifc2sheets.arrays import Floats
+from ifc2sheets.errors import InputError
+from ifc2sheets.model.model import Model
+from ifc2sheets.projection.project import Projection, project
+from ifc2sheets.sheets.board import Board, View
+from ifc2sheets.sheets.draft import draft
+from ifc2sheets.sheets.linework import poche
+from ifc2sheets.sheets.paper import Paper
+from ifc2sheets.sheets.pdf import PdfSheet
+from ifc2sheets.sheets.svg import write_svg
+from ifc2sheets.sheets.title_block import Credits
+
+from .options import BuildOptions
+from .targets import Recorder, room_regions
+
+LIGHT_BELOW_FLOOR = 0.6  # metres; on a plan, what lies deeper is drawn lightly
+MOST_IN_MASK = 65535
+
+
+@dataclass(frozen=True)
+class Made:
+    drawing: records.Drawing
+    targets: list[records.Target]
+    pdf: PdfSheet
+
+
+@dataclass(frozen=True)
+class DrawingSet:
+    """What all of a building's drawings share."""
+
+    building_id: str
+    model: Model
+    options: BuildOptions
+    views: list[View]
+    spans: dict[str, Floats]
+    paper: Paper
+    credits: Credits
+    folder: Path
+
+    def make(self, view: View) -> Made:
+        distant = None if view.level is None else self.options.cut_height + LIGHT_BELOW_FLOOR
+        projection = project(self.model.scene, view.camera, view.included, distant)
+        board = Board(self.model, view, projection, self.paper, poche(projection, self.model.scene))
+        recorder, rooms = Recorder(self.building_id, board, self.options), room_regions(board)
+        targets = recorder.elements() + recorder.rooms(rooms)
+        if view.level is not None:
+            targets += recorder.lines(self.views, self.spans)
+        anchors = np.array([target.anchor for target in targets if target.strict]).reshape(-1, 2)
+        sheet = draft(board, self.views, rooms, anchors, self.options.style, self.credits)
+
+        drawing, pdf = self._record(view), PdfSheet(sheet)
+        images = pdf.images(drawing.width, drawing.height, 1 / board.per_pixel)
+        names = (drawing.image, drawing.image_no_text, drawing.mask)
+        for name, pixels in zip(names, (*images, self._mask(projection)), strict=True):
+            _write_png(self.folder / str(name), pixels)
+        write_svg(self.folder / "sheets" / f"{view.drawing_id}.svg", sheet)
+        if self.options.dxf:
+            from ifc2sheets.sheets.dxf import write_dxf
+
+            write_dxf(self.folder / "sheets" / f"{view.drawing_id}.dxf", sheet, self.paper.imperial)
+        return Made(drawing, targets, pdf)
+
+    def _mask(self, projection: Projection) -> Any:
+        shown = projection.shown.component
+        if len(shown) > MOST_IN_MASK:
+            raise InputError(f"{len(shown):,} components show in one drawing, past the limit of {MOST_IN_MASK:,}")
+        values = np.zeros(len(self.model.drawn) + 1, np.uint16)  # the last answers for the background
+        values[shown] = np.arange(1, len(shown) + 1)
+        return values[projection.owner]
+
+    def _record(self, view: View) -> records.Drawing:
+        camera, name = view.camera, view.drawing_id
+        matrix = camera.frame_to_pixel() @ self.model.frame.matrix() + 0
+        omitted = [self.model.drawn[number].entity_id for number in np.flatnonzero(~view.included)]
+        return records.Drawing(
+            drawing_id=name,
+            kind=view.kind,
+            title=view.title,
+            storey=None if view.level is None else self.model.levels[view.level].name,
+            image=f"images/{name}.png",
+            image_no_text=f"images/{name}.no-text.png",
+            mask=f"masks/{name}.png",
+            width=camera.width,
+            height=camera.height,
+            view=records.View(world_to_pixel=matrix.tolist(), far=camera.far, omitted=omitted),
+            sheet=view.sheet,
+            page=[other.drawing_id for other in self.views].index(name) + 1,
+            scale=self.paper.scale,
+        )
+
+
+def _write_png(path: Path, pixels: Any) -> None:
+    Image.fromarray(pixels).save(path, compress_level=1, compress_type=zlib.Z_RLE)  # line art is long runs

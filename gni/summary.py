@@ -1,0 +1,30 @@
+"""What a build says when it ends."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ifc2sheets.records import BuildingFolder
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def summary(folder: "BuildingFolder") -> str:
+    building = folder.building
+    kinds = Counter(drawing.kind for drawing in building.drawings)
+    elements = [target for target in folder.targets if target.kind == "element"]
+    strict = Counter(target.category for target in elements if target.strict)
+    rows = [
+        ("Drawings", ", ".join(_count(number, kind) for kind, number in kinds.items())),
+        ("Targets", f"{_count(len(elements), 'element')} in view, {_count(len(building.rooms), 'room')}"),
+        ("Strict-visible", f"{strict.total():,}, of which {strict['window']:,} windows and {strict['door']:,} doors"),
+    ]
+    for status, heading in (("excluded", "Left out"), ("failed", "Failed")):
+        reasons = Counter(component.reason for component in building.components if component.status == status)
+        rows += [(heading, f"{_count(number, 'component')}: {reason}") for reason, number in reasons.items()]
+    rows.append(("Open next", str(folder.path / "sheets.pdf")))
+    return "\n".join(
+        [f"Built {building.building_id} in {folder.path}", *(f"  {name:<15} {text}" for name, text in rows)]
+    )

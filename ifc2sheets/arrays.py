@@ -1,0 +1,39 @@
+"""Names for array types, and the index arithmetic that several modules need."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Words: TypeAlias = NDArray[np.str_]
+Shape: TypeAlias = Any  # a shapely geometry
+Shapes: TypeAlias = NDArray[Any]
+
+
+def offsets(counts: Ints | list[int]) -> Ints:
+    """Return where each of the runs with these lengths starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(counts)]).astype(np.int64)
+
+
+def ranges(starts: Ints, chosen: Ints) -> Ints:
+    """Return the indices of the chosen runs, one run after another."""
+    counts = starts[chosen + 1] - starts[chosen]
+    ends = offsets(counts)
+    indices: Ints = np.arange(ends[-1]) + np.repeat(starts[chosen] - ends[:-1], counts)
+    return indices
+
+
+def groups(labels: Ints) -> list[tuple[int, Ints]]:
+    """Return each label, in rising order, with the indices that hold it."""
+    order = np.argsort(labels, kind="stable")
+    values, starts = np.unique(labels[order], return_index=True)
+    return list(zip(values.tolist(), np.split(order, starts[1:]), strict=False))
+
+
+def object_array(items: list[Any]) -> Shapes:
+    array = np.empty(len(items), object)
+    array[:] = items
+    return array

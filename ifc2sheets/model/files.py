@@ -1,0 +1,112 @@
+"""Opening an IFC file or archive, and refusing at once what cannot be used."""
+
+import codecs
+import re
+import tempfile
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import ifcopenshell
+
+from ..errors import InputError
+
+Entity: TypeAlias = Any  # an instance in an IfcOpenShell file
+
+MOST_BYTES = 1 << 30  # of a file, and of the model unpacked from an archive
+SCHEMAS = re.compile(rb"IFC2X3(_TC1)?|IFC4(X[123])?(_(ADD|TC)\d)*")
+HEADER_BYTES = 1 << 16
+
+
+@dataclass
+class IfcFile:
+    name: str
+    text: bytes  # the STEP file
+    model: Any
+
+
+def read_step(path: Path) -> bytes:
+    """Return the STEP text of an .ifc or .ifczip file, having checked its size, header, schema and ending."""
+    if not path.is_file():
+        raise InputError(f"{path} is a folder, not an IFC file" if path.is_dir() else f"{path} does not exist")
+    _check_size(path, path.stat().st_size, "is")
+    with path.open("rb") as file:
+        zipped = file.read(2) == b"PK"
+    text = (_unpack(path) if zipped else path.read_bytes()).removeprefix(codecs.BOM_UTF8).lstrip()
+    head = text[:HEADER_BYTES].upper()
+    if not head:
+        raise InputError(f"{path} is empty")
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"{path} is saved as UTF-16; save it as UTF-8, or export it again")
+    if head.startswith(b"VERSION HTTPS://GIT-LFS"):
+        raise InputError(f"{path} is a Git LFS pointer, not the model; run `git lfs pull`")
+    if head.startswith(b"<?XML") and b"IFC" in head:
+        raise InputError(f"{path} is ifcXML, which is not supported; export it as .ifc")
+    if not head.startswith((b"ISO-10303-21", b"/*")) or b"ISO-10303-21" not in head:
+        raise InputError(f"{path} is not an IFC file: it does not start with ISO-10303-21")
+    if b"END-ISO-10303-21" not in text[-HEADER_BYTES:].upper():
+        raise InputError(f"{path} is truncated: it does not end with END-ISO-10303-21")
+    schema = re.search(rb"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'", head)
+    if not schema or not SCHEMAS.fullmatch(schema[1]):
+        stated = f"the schema {schema[1][:40].decode(errors='replace')}" if schema else "no schema"
+        raise InputError(f"{path} has {stated}; IFC2X3, IFC4 and IFC4X3 are supported")
+    return text
+
+
+def _check_size(path: Path, size: int, verb: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{path} {verb} {size >> 20:,} MiB, past the limit of {MOST_BYTES >> 20:,} MiB")
+
+
+def _unpack(path: Path) -> bytes:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [
+                member
+                for member in archive.infolist()
+                if member.filename.lower().endswith(".ifc") and not member.filename.startswith("__MACOSX/")
+            ]
+            if len(members) != 1:
+                raise InputError(f"{path} holds {len(members)} .ifc files, not one; unpack it and name the models")
+            member = members[0]
+            _check_size(path, member.file_size, "unpacks to")
+            if member.flag_bits & 1:
+                raise InputError(f"{path} is protected by a password; unpack it first")
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                method = "Deflate64" if member.compress_type == 9 else f"method {member.compress_type}"
+                raise InputError(f"{path} is compressed with {method}, which is not supported; unpack it first")
+            with archive.open(member) as file:
+                return file.read(member.file_size + 1)  # the stated size may be a lie
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{path} is a damaged or truncated zip archive: {error}") from None
+
+
+def parse(name: str, text: bytes) -> IfcFile:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        plain = Path(folder) / "model.ifc"
+        plain.write_bytes(_escaped(text))
+        try:
+            return IfcFile(name, text, ifcopenshell.open(plain))
+        except (ifcopenshell.Error, RuntimeError) as error:
+            cause = str(error).removesuffix(", check logs")
+            raise InputError(f"{name} cannot be read as IFC: {cause}") from None
+
+
+def _escaped(text: bytes) -> bytes:
+    """Spell raw UTF-8 letters, which several exporters write, as the escapes that the parser expects."""
+
+    def escape(run: re.Match[bytes]) -> bytes:
+        letters = run[0].decode(errors="replace")
+        return b"\\X4\\%s\\X0\\" % letters.encode("utf-32-be").hex().upper().encode()
+
+    return text if text.isascii() else re.sub(rb"[\x80-\xff]+", escape, text)
+
+
+def label(entity: Entity, attribute: str) -> str | None:
+    """Return a text attribute on one line, or None where it is absent, blank or no text."""
+    value = getattr(entity, attribute, None)
+    if not isinstance(value, str):
+        return None
+    return " ".join(re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", value).split()) or None

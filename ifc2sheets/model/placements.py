@@ -1,0 +1,78 @@
+"""What a file says of units, north, grids and placements."""
+
+import math
+from dataclasses import dataclass
+
+import ifcopenshell.util.placement
+import ifcopenshell.util.unit
+import numpy as np
+
+from ..arrays import Floats
+from .files import Entity, IfcFile, label
+
+# What IfcOpenShell's helpers raise where a reference is missing or of the wrong kind.
+MALFORMED = (AttributeError, IndexError, RuntimeError, TypeError, ValueError)
+
+
+@dataclass(frozen=True)
+class GridLine:
+    name: str
+    points: Floats  # (n, 3)
+
+
+def metres_per_unit(file: IfcFile) -> float:
+    try:
+        return float(ifcopenshell.util.unit.calculate_unit_scale(file.model))
+    except MALFORMED:
+        return 1.0
+
+
+def is_imperial(unit: float) -> bool:
+    return any(math.isclose(unit, length, rel_tol=1e-3) for length in (0.0254, 0.3048, 0.9144))
+
+
+def placement(product: Entity, unit: float) -> Floats | None:
+    """Return the 4 × 4 matrix from a product's coordinates in metres to the world's, if it has a usable one."""
+    if product is None or product.ObjectPlacement is None:
+        return None
+    try:
+        matrix = np.array(ifcopenshell.util.placement.get_local_placement(product.ObjectPlacement), float)
+    except MALFORMED:
+        return None
+    matrix[:3, 3] *= unit
+    return matrix if np.isfinite(matrix).all() else None
+
+
+def true_north(file: IfcFile) -> tuple[float, float]:
+    """Return the direction of north in the world's plan: from the map conversion, else the context, else +y."""
+    for conversion in file.model.by_type("IfcMapConversion") if file.model.schema != "IFC2X3" else ():
+        if conversion.XAxisOrdinate:
+            return float(conversion.XAxisOrdinate), float(conversion.XAxisAbscissa or 0)
+    for context in file.model.by_type("IfcGeometricRepresentationContext", include_subtypes=False):
+        ratios = getattr(context.TrueNorth, "DirectionRatios", None) or ()
+        if len(ratios) >= 2 and any(ratios[:2]):
+            return float(ratios[0]), float(ratios[1])
+    return 0.0, 1.0
+
+
+def grid_lines(file: IfcFile, unit: float) -> list[GridLine]:
+    lines = []
+    for grid in file.model.by_type("IfcGrid"):
+        matrix = placement(grid, unit)
+        matrix = np.eye(4) if matrix is None else matrix
+        for axis in (*(grid.UAxes or ()), *(grid.VAxes or ()), *(grid.WAxes or ())):
+            points = _curve_points(axis.AxisCurve, unit)
+            if len(points) >= 2 and np.ptp(points[:, :2], axis=0).any():
+                lines.append(GridLine(label(axis, "AxisTag") or "", points @ matrix[:3, :3].T + matrix[:3, 3]))
+    return lines
+
+
+def _curve_points(curve: Entity, unit: float) -> Floats:
+    try:
+        if curve.is_a("IfcPolyline"):
+            return np.array([(*point.Coordinates, 0)[:3] for point in curve.Points]) * unit
+        from ifcopenshell import geom
+
+        return np.array(geom.create_shape(geom.settings(), curve).verts).reshape(-1, 3)
+    except MALFORMED:
+        return np.zeros((0, 3))

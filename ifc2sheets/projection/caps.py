@@ -1,0 +1,181 @@
+"""Cut faces: from the segments where a plane crosses a mesh to filled polygons."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats, Ints, Shape, Shapes, groups, object_array, offsets
+from .camera import Camera
+from .clip import Trace, clip, gather_faces
+from .kernels import kernel
+from .mesh import Mesh
+from .tolerances import SNAP, TOUCH
+
+
+class Caps(NamedTuple):
+    """A part may have several polygons, such as a window's frame and its pane. They may overlap."""
+
+    polygons: Shapes
+    part: Ints
+    lines: Shapes  # where something with no inside is cut
+    line_part: Ints
+
+
+def cut(mesh: Mesh, parts: Ints, camera: Camera) -> Caps:
+    """Return the faces, in view space, where the camera's plane cuts these parts."""
+    depths = camera.boxes(mesh.bounds[parts])[:, :, 2]
+    faces = gather_faces(mesh, parts[(depths[:, 0] <= SNAP) & (depths[:, 1] > 0)], camera)
+    return fill(clip(faces, faces.points[:, 2])[1], mesh)
+
+
+@kernel
+def _walk(nodes: Ints, starts: Ints, at_node: Ints, origins: Ints, steps: Ints, chain: Ints) -> None:
+    """Link segments into chains. `steps` gets each segment's entry end (2 × segment + end) in walking order."""
+    used = np.zeros(len(steps), np.bool_)
+    count = chains = 0
+    for origin in origins:
+        node = origin
+        walked = False
+        while True:
+            best = -1
+            for k in range(starts[node], starts[node + 1]):
+                end = at_node[k]
+                # Where several segments meet, keep to the direction of their faces.
+                if not used[end >> 1] and (best < 0 or (walked and end & 1 == steps[count - 1] & 1)):
+                    best = end
+            if best < 0:
+                break
+            used[best >> 1] = True
+            steps[count] = best
+            chain[count] = chains
+            count += 1
+            walked = True
+            node = nodes[best ^ 1]
+            if node == origin:
+                chains += 1
+                walked = False
+        if walked:
+            chains += 1
+
+
+def _chains(trace: Trace) -> tuple[Shapes, Ints]:
+    """Return the segments linked into lines, each in the direction of most of its faces, and each line's part."""
+    nodes = np.unique(trace.nodes.ravel(), return_inverse=True)[1].astype(np.int64)
+    degree = np.bincount(nodes)
+    origins = np.concatenate([np.flatnonzero(degree % 2), np.arange(len(degree))])  # loose ends first
+    steps, chain = np.empty((2, len(trace.part)), np.int64)
+    _walk(nodes, offsets(degree), np.argsort(nodes, kind="stable"), origins, steps, chain)
+    points = trace.ends.reshape(-1, 3)[:, :2].round(7)
+    last = offsets(np.bincount(chain))[1:] - 1
+    lines = shapely.linestrings(
+        np.insert(points[steps], last + 1, points[steps[last] ^ 1], axis=0),
+        indices=np.insert(chain, last + 1, chain[last]),
+    )
+    backward = np.bincount(chain, np.hypot(*(points[steps] - points[steps ^ 1]).T) * (steps % 2 - 0.5)) > 0
+    lines[backward] = shapely.reverse(lines[backward])
+    return lines, trace.part[steps[last] >> 1]
+
+
+def fill(trace: Trace, mesh: Mesh) -> Caps:
+    """Return the polygons that the segments enclose, and as lines those that enclose nothing."""
+    if not len(trace.part):
+        return Caps(object_array([]), trace.part, object_array([]), trace.part)
+    lines, part = _chains(trace)
+    is_ring = shapely.is_closed(lines) & (shapely.get_num_points(lines) >= 4)
+    polygons = np.full(len(lines), None, object)
+    if is_ring.any():
+        points, index = shapely.get_coordinates(lines[is_ring], return_index=True)
+        polygons[is_ring] = shapely.polygons(shapely.linearrings(points, indices=index))
+    # Most parts are plain rings that all turn one way, and need no further work.
+    count, turning = np.bincount(part), np.bincount(part, shapely.is_ccw(lines))
+    plain = (np.bincount(part, ~shapely.is_valid(polygons)) == 0) & ((turning == 0) | (turning == count))
+    plain = plain[part] & mesh.solid[part] & (mesh.oriented[part] | (count[part] == 1))
+    found, found_part = list(polygons[plain]), part[plain].tolist()
+    unfilled = ~mesh.solid[part]
+    rest = np.flatnonzero(~plain & ~unfilled)
+    for number, own in groups(part[rest]):
+        pieces = _enclosed(_closed(lines[rest[own]]), bool(mesh.oriented[number]))
+        found += pieces
+        found_part += [number] * len(pieces)
+        unfilled[rest[own]] = not pieces
+    shapes = shapely.simplify(object_array(found), SNAP / 10)
+    return Caps(shapes, np.array(found_part, np.int32), lines[unfilled], part[unfilled])
+
+
+def _closed(lines: Shapes) -> list[Floats]:
+    """Return rings, joining open chains across their shortest gaps."""
+    chains = [shapely.get_coordinates(line) for line in lines]
+    rings = [chain for chain in chains if (chain[0] == chain[-1]).all()]
+    loose = [chain for chain in chains if (chain[0] != chain[-1]).any()]
+    ends = np.array([[chain[0], chain[-1]] for chain in loose]).reshape(-1, 2, 2)
+    for first in range(len(loose)):
+        if np.isinf(ends[first, 0, 0]):
+            continue
+        ring = [loose[first]]
+        ends[first] = np.inf
+        while True:
+            gaps = np.hypot(*(ends.reshape(-1, 2) - ring[-1][-1]).T)
+            nearest = int(gaps.argmin())
+            if gaps[nearest] >= np.hypot(*(ring[0][0] - ring[-1][-1])):
+                break
+            ring.append(loose[nearest // 2][:: -1 if nearest % 2 else 1])
+            ends[nearest // 2] = np.inf
+        joined = np.concatenate([*ring, ring[0][:1]])
+        reversed_chains = sum(chain.strides[0] < 0 for chain in ring)
+        rings.append(joined[::-1] if 2 * reversed_chains > len(ring) else joined)
+    return [ring for ring in rings if len(ring) >= 4]
+
+
+def _signed_area(ring: Floats) -> float:
+    x, y = (ring - ring[0]).T
+    return float(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
+
+
+def _enclosed(rings: list[Floats], oriented: bool) -> list[Shape]:
+    """Return what the rings wind around or, if their directions mean nothing, what an odd number surround."""
+    if not rings:
+        return []
+    outlines = object_array([shapely.LineString(ring) for ring in rings])
+    cells = shapely.get_parts(shapely.polygonize([shapely.union_all(outlines, grid_size=SNAP / 100)]))
+    cells = cells[shapely.area(cells) > SNAP / 10 * shapely.length(cells)]
+    if not len(cells):
+        return []
+    probes = shapely.point_on_surface(cells)
+    places = shapely.get_coordinates(probes)
+    ring_of, cell_of = shapely.STRtree(probes).query(outlines)
+    areas = np.array([_signed_area(ring) for ring in rings])
+    outward = np.sign(areas[np.abs(areas).argmax()])
+    # A ring that turns the other way is a hole if it lies inside the rest, else a mirrored solid.
+    holes = np.flatnonzero(areas * outward < 0)
+    mirrored = np.zeros(len(rings), bool)
+    if len(holes) and oriented:
+        discs = shapely.make_valid(object_array([shapely.Polygon(ring) for ring in rings]))
+        body = shapely.buffer(shapely.union_all(discs[areas * outward > 0]), TOUCH, join_style="mitre")
+        shapely.prepare(body)
+        mirrored[holes] = ~shapely.covers(body, outlines[holes])
+    winding = np.zeros(len(cells), int)
+    for ring, pairs in groups(ring_of):
+        winding[cell_of[pairs]] += _winding(rings[ring], places[cell_of[pairs]]) * (-1 if mirrored[ring] else 1)
+    return list(cells[winding != 0 if oriented else winding % 2 == 1])
+
+
+def _winding(ring: Floats, points: Floats) -> Ints:
+    x, y = ring[:, 0] - points[:, :1], ring[:, 1] - points[:, 1:]
+    side = x[:, :-1] * y[:, 1:] - x[:, 1:] * y[:, :-1]
+    rising, falling = (y[:, :-1] <= 0) & (y[:, 1:] > 0), (y[:, :-1] > 0) & (y[:, 1:] <= 0)
+    turns: Ints = (rising & (side > 0)).sum(1) - (falling & (side < 0)).sum(1)
+    return turns
+
+
+def segments(lines: Shapes) -> tuple[Floats, Ints]:
+    """Return the (n, 2, 2) straight pieces of lines or rings, and the index of each one's line."""
+    points, index = shapely.get_coordinates(lines, return_index=True)
+    joined = index[1:] == index[:-1]
+    return np.stack([points[:-1][joined], points[1:][joined]], axis=1), index[1:][joined]
+
+
+def triangulate(polygons: Shapes) -> tuple[Floats, Ints]:
+    """Return (n, 3, 2) triangles that cover the polygons, and the index of each one's polygon."""
+    points, index = shapely.get_coordinates(shapely.constrained_delaunay_triangles(polygons), return_index=True)
+    return points.reshape(-1, 4, 2)[:, :3], index[::4]

@@ -1,0 +1,81 @@
+"""The lines where surfaces pass through each other, as a beam enters a wall with no hole cut for it."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .clip import Edges
+from .hidden import Surfaces
+from .kernels import collect, helper, kernel
+from .mesh import SHARP
+from .tolerances import TOUCH
+from .tree import search
+
+
+@helper
+def _pierce(triangles: Floats, face: int, planes: Floats, other: int, points: Floats, row: int) -> bool:
+    """Write to two rows where a face's sides cross another's plane. Return whether it truly passes through."""
+    least, most = np.inf, -np.inf
+    for k in range(3):
+        points[4, k] = -planes[other, 3]
+        for axis in range(3):
+            points[4, k] += planes[other, axis] * triangles[face, k, axis]
+        least, most = min(least, points[4, k]), max(most, points[4, k])
+    if least > -TOUCH or most < TOUCH:
+        return False
+    for k in range(3):
+        following = (k + 1) % 3
+        if (points[4, k] > 0) != (points[4, following] > 0):
+            share = points[4, k] / (points[4, k] - points[4, following])
+            for axis in range(3):
+                start = triangles[face, k, axis]
+                points[row, axis] = start + share * (triangles[face, following, axis] - start)
+            row += 1
+    return True
+
+
+@kernel
+def _cross(triangles: Floats, planes: Floats, sizes: Floats, boxes: Floats, items: Ints, out: Floats) -> int:
+    found = np.empty(len(items), np.int64)
+    points = np.empty((5, 3))
+    box = np.zeros(10)
+    count = 0
+    for leaf in range(len(items)):
+        face = items[leaf]
+        if sizes[face] < 1:
+            continue
+        for k in range(6):
+            box[k] = boxes[len(boxes) // 2 + leaf, k]
+        for k in range(search(boxes, items, box, found)):
+            other = found[k]
+            if other <= face and sizes[other] >= 1:
+                continue
+            if not (
+                _pierce(triangles, face, planes, other, points, np.int64(0))  # type: ignore[arg-type]
+                and _pierce(triangles, other, planes, face, points, np.int64(2))  # type: ignore[arg-type]
+            ):
+                continue
+            # Both stretches lie on the planes' common line; the crossing is their overlap.
+            squared = start = end = 0.0
+            for axis in range(3):
+                along = points[1, axis] - points[0, axis]
+                squared += along * along
+                start += along * (points[2, axis] - points[0, axis])
+                end += along * (points[3, axis] - points[0, axis])
+            start, end = max(min(start, end) / squared, 0.0), min(max(start, end) / squared, 1.0)
+            if start < end:
+                if count < len(out):
+                    for axis in range(3):
+                        along = points[1, axis] - points[0, axis]
+                        out[count, axis] = points[0, axis] + start * along
+                        out[count, 3 + axis] = points[0, axis] + end * along
+                    out[count, 6], out[count, 7] = face, other
+                count += 1
+    return count
+
+
+def crossings(faces: Surfaces, smallest: float) -> Edges:
+    """Return where faces cross, but for pairs that are both smaller than `smallest`."""
+    sizes = np.ptp(faces.triangles[:, :, :2], axis=1).max(1) / smallest
+    rows = collect(lambda out: _cross(faces.triangles, faces.planes, sizes, *faces.tree, out), len(sizes) + 64, 8)
+    part = faces.part[rows[:, 6:].astype(int)].max(1, initial=0)
+    return Edges(rows[:, :6].reshape(-1, 2, 3), part, np.full(len(rows), SHARP))

@@ -1,0 +1,42 @@
+"""How kernels are compiled, and how they return results of unknown length."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+
+from ..arrays import Floats
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, keep the result on disk, and run without the GIL."""
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+
+
+def helper(function: F) -> F:
+    """Compile a function that only kernels call."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
+    return cast(F, numba.njit(**options)(function))
+
+
+def collect(fill: Callable[[Floats], int], guess: int, columns: int) -> Floats:
+    """Return the rows that a kernel writes. It counts on past the buffer's end, and is then run again."""
+    rows = np.empty((guess, columns))
+    count = fill(rows)
+    if count > guess:
+        rows = np.empty((count, columns))
+        fill(rows)
+    return rows[:count]
+
+
+@contextmanager
+def when_compiling(notify: Callable[[], None]) -> Iterator[None]:
+    """Call `notify` whenever Numba has to compile, which it does not for kernels kept on disk."""
+    methods = {"on_start": lambda self, _: notify(), "on_end": lambda self, _: None}
+    with event.install_listener("numba:compile", type("Notifier", (event.Listener,), methods)()):
+        yield

@@ -1,0 +1,133 @@
+"""Each component's visible region, traced from the ID buffer, and a point to mark it by."""
+
+import numpy as np
+import shapely
+
+from ..arrays import Floats, Ints, Shape, Shapes, groups, object_array
+from .kernels import collect, helper, kernel
+from .tolerances import REGION_PIXELS
+
+WELL_INSIDE_PIXELS = 4.0
+
+
+@helper
+def _holds(owner: Ints, x: int, y: int, number: int) -> bool:
+    return bool(0 <= x < owner.shape[1] and 0 <= y < owner.shape[0] and owner[y, x] == number)
+
+
+@kernel
+def _trace(owner: Ints, out: Floats) -> int:
+    """Write the corners (x, y, ring, owner) of every ring along the pixels' edges. Outer rings turn clockwise."""
+    done = np.zeros(owner.shape, np.bool_)  # the pixel's left side has been walked
+    count = rings = 0
+    for row in range(owner.shape[0]):
+        before = -1
+        for column in range(owner.shape[1]):
+            number = owner[row, column]
+            starts = number != before and number >= 0 and not done[row, column]
+            before = number
+            if not starts:
+                continue
+            # Walk from pixel to pixel with the outside on the left hand.
+            x, y, dx, dy = column, row, 0, -1
+            while True:
+                if dy == -1:
+                    done[y, x] = True
+                blocked = not _holds(owner, x + dx, y + dy, number)
+                if blocked or _holds(owner, x + dx + dy, y + dy - dx, number):
+                    if count < len(out):
+                        out[count, 0], out[count, 1] = x + (1 + dx + dy) / 2, y + (1 + dy - dx) / 2
+                        out[count, 2], out[count, 3] = rings, number
+                    count += 1
+                    if blocked:
+                        dx, dy = -dy, dx
+                    else:
+                        x, y, dx, dy = x + dx + dy, y + dy - dx, dy, -dx
+                else:
+                    x, y = x + dx, y + dy
+                if x == column and y == row and dy == -1:
+                    break
+            rings += 1
+    return count
+
+
+def regions(owner: Ints) -> tuple[Ints, Shapes]:
+    """Return the components that show, and for each a valid polygon or multipolygon in pixels."""
+    corners = collect(lambda out: _trace(owner, out), owner.size // 8, 4)
+    if not len(corners):
+        return np.zeros(0, int), object_array([])
+    ring = corners[:, 2].astype(int)
+    rings = shapely.linearrings(corners[:, :2], indices=ring)
+    ring_owner = corners[np.flatnonzero(np.diff(ring, prepend=-1)), 3].astype(int)
+    is_shell = shapely.is_ccw(rings)  # clockwise on screen, where y runs down
+    shell_of = np.arange(len(rings))
+    discs = shapely.polygons(rings)
+    for _, own in groups(ring_owner):
+        shells, holes = own[is_shell[own]], own[~is_shell[own]]
+        if len(shells) == 1:
+            shell_of[holes] = shells[0]
+        elif len(holes):
+            shell_of[holes] = shells[_enclosing(discs[shells], rings[holes])]
+    order = np.lexsort((~is_shell, shell_of, ring_owner))
+    polygons = shapely.polygons(rings[order], indices=np.cumsum(is_shell[order]) - 1)
+    numbers, index = np.unique(ring_owner[order][is_shell[order]], return_inverse=True)
+    return numbers, _tidy(polygons, index)
+
+
+def _enclosing(shells: Shapes, holes: Shapes) -> Ints:
+    """Return the smallest shell around each hole."""
+    first, second = (shapely.get_coordinates(shapely.get_point(holes, k)) for k in (0, 1))
+    along = np.sign(second - first)
+    inside = shapely.points(first + along / 2 + along[:, ::-1] * (-0.5, 0.5))  # a pixel of the region itself
+    shell, hole = shapely.STRtree(inside).query(shells, predicate="contains")
+    order = np.argsort(-shapely.area(shells)[shell], kind="stable")
+    smallest = np.zeros(len(holes), int)
+    smallest[hole[order]] = shell[order]
+    return smallest
+
+
+def _tidy(polygons: Shapes, index: Ints) -> Shapes:
+    """Straighten the pixel steps and gather each region's polygons."""
+    smooth = shapely.simplify(polygons, REGION_PIXELS, preserve_topology=False)
+    # Hairlines and specks would collapse, and keep their steps.
+    harmed = np.abs(shapely.area(smooth) - shapely.area(polygons)) > 0.1 * shapely.area(polygons)
+    pieces, source = shapely.get_parts(np.where(harmed, polygons, smooth), return_index=True)
+    shapes = shapely.multipolygons(pieces, indices=index[source])
+    broken = ~shapely.is_valid(shapes)
+    shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
+    single = shapely.get_num_geometries(shapes) == 1
+    shapes[single] = shapely.get_geometry(shapes[single], 0)
+    result: Shapes = shapes
+    return result
+
+
+def anchors(shapes: Shapes, least: float) -> tuple[Floats, Floats]:
+    """Return for each region the point nearest its centroid that is well inside it, and how far inside that is.
+
+    Well inside is 4 pixels; in thinner regions `least`; in the thinnest, anywhere inside.
+    """
+    centroids, borders = shapely.centroid(shapes), shapely.boundary(shapes)
+    points = centroids.copy()
+    inset = np.where(shapely.contains(shapes, centroids), shapely.distance(centroids, borders), 0)
+    waiting = np.arange(len(shapes))
+    for wanted in (max(WELL_INSIDE_PIXELS, least), least):
+        waiting = waiting[inset[waiting] < wanted]
+        cores = object_array([_core(shapes[k], wanted * 1.03) for k in waiting])
+        found = ~shapely.is_empty(cores)
+        points[waiting[found]] = shapely.get_point(shapely.shortest_line(cores, centroids[waiting])[found], 0)
+        waiting = waiting[~found]
+    waiting = waiting[inset[waiting] < 0.25]
+    points[waiting] = shapely.point_on_surface(shapes[waiting])
+    places = shapely.get_coordinates(points).round(2)
+    return places, shapely.distance(shapely.points(places), borders)
+
+
+def _core(shape: Shape, inset: float) -> Shape:
+    """Return what lies `inset` inside a region."""
+    left, top, right, bottom = shape.bounds
+    if min(right - left, bottom - top) <= 2 * inset:
+        return shapely.Polygon()
+    if shape.geom_type == "MultiPolygon":
+        pieces = shapely.get_parts(shape)
+        shape = shapely.multipolygons(pieces[shapely.area(pieces) > np.pi * inset**2])
+    return shapely.Polygon() if shape is None else shapely.buffer(shape, -inset, quad_segs=4)

@@ -1,0 +1,116 @@
+"""From visible pieces of edges to strokes: each with a role and an owner, drawn once, and joined up."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ..arrays import Bools, Floats, Ints, Shapes, object_array
+from .camera import Camera
+from .hidden import stretches
+from .kernels import collect, kernel
+from .raster import Buffers
+from .tolerances import OUTLINE_JUMP, SAME_STROKE_PIXELS, SHORTEST_STROKE_PIXELS, SNAP
+from .tree import aim, build_tree, search
+
+
+class Role(IntEnum):
+    """What a line shows, heaviest first."""
+
+    CUT = 0  # structure that the plane cuts
+    OUTLINE = 1  # structure against something far behind it
+    CUT_LIGHT = 2  # anything else that the plane cuts
+    SEEN = 3
+    DISTANT = 4
+
+
+class Strokes(NamedTuple):
+    lines: Shapes  # LineStrings in view space
+    owner: Ints
+    role: Ints
+
+
+def beside(ends: Floats, buffers: Buffers, camera: Camera) -> tuple[Ints, Floats]:
+    """Return the (n, 2) components and depths that show just either side of each piece's middle."""
+    along = ends[:, 1, :2] - ends[:, 0, :2]
+    across = along[:, ::-1] * (-1, 1) / np.hypot(*along.T)[:, None]
+    middle = ends[:, :, :2].mean(1) * camera.pixels_per_metre
+    pixel = np.stack([middle - across, middle + across], axis=1).astype(int)
+    x, y = np.clip(pixel, 0, (camera.width - 1, camera.height - 1)).transpose(2, 0, 1)
+    return buffers.owner[y, x], buffers.depth[y, x]
+
+
+def roles(depth: Floats, behind: Floats, is_cut: Bools, is_border: Bools, heavy: Bools, distant: float) -> Ints:
+    """Return each piece's role, from its depth and the greater of the depths beside it."""
+    stands_out = is_border & heavy & (behind - depth > OUTLINE_JUMP) & ((depth < distant) | np.isinf(behind))
+    conditions = [is_cut & heavy, is_cut, stands_out, depth >= distant]
+    return np.select(conditions, [Role.CUT, Role.CUT_LIGHT, Role.OUTLINE, Role.DISTANT], Role.SEEN)
+
+
+@kernel
+def _uncovered(ends: Floats, boxes: Floats, items: Ints, margin: float, out: Floats) -> int:
+    """Write the stretches of each segment that no earlier segment runs along."""
+    found = np.empty(len(ends), np.int64)
+    covered = np.empty((len(ends), 2))
+    box = np.empty(10)
+    count = 0
+    for edge in range(len(ends)):
+        length = aim(box, ends, edge, margin)
+        covers = 0
+        for k in range(search(boxes, items, box, found)):
+            other = found[k]
+            start, end, off = np.inf, -np.inf, 0.0
+            for tip in range(2):
+                x, y = ends[other, tip, 0] - ends[edge, 0, 0], ends[other, tip, 1] - ends[edge, 0, 1]
+                at = (x * box[7] - y * box[6]) / length
+                start, end, off = min(start, at), max(end, at), max(off, abs(x * box[6] + y * box[7]))
+            if other < edge and off <= min(margin, (end - start) * length / 4):
+                covered[covers, 0], covered[covers, 1] = start, end
+                covers += 1
+        t = 0.0
+        while t < 1:
+            reach, until = t, 1.0
+            for k in range(covers):
+                if covered[k, 0] <= t:
+                    reach = max(reach, covered[k, 1])
+                else:
+                    until = min(until, covered[k, 0])
+            if reach == t:
+                if count < len(out):
+                    out[count, 0], out[count, 1], out[count, 2] = edge, t, until
+                count += 1
+                reach = until
+            t = reach
+    return count
+
+
+def join(ends: Floats, owner: Ints, role: Ints, camera: Camera) -> Strokes:
+    """Return the pieces as polylines. Where pieces coincide, the heaviest and then the first owner's is kept."""
+    pixel = 1 / camera.pixels_per_metre
+    order = np.lexsort((-np.hypot(*(ends[:, 1, :2] - ends[:, 0, :2]).T), owner, role))
+    ends = ends[order]
+    tree = build_tree(ends)
+    rows = collect(lambda out: _uncovered(ends, *tree, SAME_STROKE_PIXELS * pixel, out), 2 * len(ends) + 64, 3)
+    piece = rows[:, 0].astype(int)
+    flat = (stretches(ends[piece], rows[:, 1:])[:, :, :2] / SNAP).round() * SNAP
+    real = (flat[:, 0] != flat[:, 1]).any(1)
+    if not real.any():
+        return Strokes(object_array([]), owner[:0], role[:0])
+    keys, bundle = np.unique((role * (owner.max() + 1) + owner)[order[piece[real]]], return_inverse=True)
+    merged = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(flat[real]), indices=bundle))
+    size = camera.width * pixel, camera.height * pixel
+    lines, bundle = shapely.get_parts(shapely.clip_by_rect(merged, 0, 0, *size), return_index=True)
+    keep = _not_stray(lines, pixel)
+    role, owner = np.divmod(keys[bundle[keep]], owner.max() + 1)
+    return Strokes(shapely.simplify(lines[keep], SAME_STROKE_PIXELS * pixel / 2, preserve_topology=False), owner, role)
+
+
+def _not_stray(lines: Shapes, pixel: float) -> Bools:
+    """Tell which lines are long enough to see, or are a link between other lines."""
+    length = shapely.length(lines)
+    tips = np.concatenate([shapely.get_coordinates(shapely.get_point(lines, end)) for end in (0, -1)])
+    _, node, degree = np.unique((tips / SNAP).round() @ (1, 1e8), return_inverse=True, return_counts=True)
+    linked = (degree[node] > 1).reshape(2, -1).all(0) & ~shapely.is_closed(lines)
+    keep: Bools = length >= np.where(linked, 0.4, SHORTEST_STROKE_PIXELS) * pixel
+    return keep

@@ -1,0 +1,92 @@
+"""A bounding-box tree. Unlike a grid, it stays fast where dense fittings crowd a few pixels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .kernels import helper
+
+
+class Tree(NamedTuple):
+    """A complete binary tree in one array: node n has the children 2n and 2n + 1; the second half are leaves."""
+
+    boxes: Floats  # (2 × leaves, 6): least x, y, z, then greatest
+    items: Ints  # the item at each leaf
+
+
+def _spread(bits: Ints) -> Ints:
+    for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
+        bits = (bits | bits << shift) & mask
+    return bits
+
+
+def build_tree(corners: Floats) -> Tree:
+    """Index triangles (n, 3, 3) or segments (n, 2, 3)."""
+    low = np.minimum(np.minimum(corners[:, 0], corners[:, 1]), corners[:, -1])
+    high = np.maximum(np.maximum(corners[:, 0], corners[:, 1]), corners[:, -1])
+    centre = (low + high)[:, :2] / 2
+    span = max(float(np.abs(centre).max(initial=0)), 1e-6)
+    cell = ((centre / span + 1) * 32767).astype(np.int64)
+    # Shapes of like size go together, so that one large face does not swell the boxes of many small ones.
+    size = np.clip(np.log2((high - low)[:, :2] / span + 1e-9) / 3 + 4, 0, 3).astype(np.int64)
+    order = np.argsort(
+        (size[:, 0] * 4 + size[:, 1]) << 32 | _spread(cell[:, 0]) << 1 | _spread(cell[:, 1]), stable=True
+    )
+    leaves = 1 << max(len(corners) - 1, 1).bit_length()
+    boxes = np.empty((2 * leaves, 6))
+    boxes[:, :3], boxes[:, 3:] = np.inf, -np.inf
+    boxes[leaves : leaves + len(corners)] = np.hstack([low, high])[order]
+    while leaves > 1:
+        left, right = boxes[leaves : 2 * leaves : 2], boxes[leaves + 1 : 2 * leaves : 2]
+        boxes[leaves // 2 : leaves, :3] = np.minimum(left[:, :3], right[:, :3])
+        boxes[leaves // 2 : leaves, 3:] = np.maximum(left[:, 3:], right[:, 3:])
+        leaves //= 2
+    return Tree(boxes, order)
+
+
+@helper
+def search(boxes: Floats, items: Ints, box: Floats, found: Ints) -> int:
+    """Put into `found` the items that meet a box and lie near a line, and return their number.
+
+    `box` holds least x, y, z, greatest x, y, z, then the line's unit normal and offset, and the distance allowed.
+    """
+    leaves = len(boxes) >> 1
+    count = 0
+    node = 1
+    while node:
+        meets = (
+            boxes[node, 0] <= box[3]
+            and boxes[node, 3] >= box[0]
+            and boxes[node, 1] <= box[4]
+            and boxes[node, 4] >= box[1]
+            and boxes[node, 2] <= box[5]
+            and boxes[node, 5] >= box[2]
+        )
+        if meets:
+            off = box[6] * (boxes[node, 0] + boxes[node, 3]) + box[7] * (boxes[node, 1] + boxes[node, 4]) - 2 * box[8]
+            reach = abs(box[6]) * (boxes[node, 3] - boxes[node, 0]) + abs(box[7]) * (boxes[node, 4] - boxes[node, 1])
+            meets = abs(off) <= reach + 2 * box[9]
+        if meets and node < leaves:
+            node *= 2
+            continue
+        if meets:
+            found[count] = items[node - leaves]
+            count += 1
+        while node & 1:
+            node >>= 1
+        if node:
+            node += 1
+    return count
+
+
+@helper
+def aim(box: Floats, ends: Floats, edge: int, margin: float) -> float:
+    """Set `box` to search around a segment at any depth, and return the segment's length on the drawing."""
+    ax, ay, bx, by = ends[edge, 0, 0], ends[edge, 0, 1], ends[edge, 1, 0], ends[edge, 1, 1]
+    length = ((bx - ax) * (bx - ax) + (by - ay) * (by - ay)) ** 0.5
+    box[0], box[1], box[2] = min(ax, bx) - margin, min(ay, by) - margin, -np.inf
+    box[3], box[4], box[5] = max(ax, bx) + margin, max(ay, by) + margin, np.inf
+    box[6], box[7] = (ay - by) / length, (bx - ax) / length
+    box[8], box[9] = box[6] * ax + box[7] * ay, margin
+    return float(length)

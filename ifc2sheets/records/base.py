@@ -1,0 +1,90 @@
+"""What all stored records share: reading, writing, safe paths and the format check."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from ..errors import InputError
+
+FORMAT = 1
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True)
+
+
+R = TypeVar("R", bound=BaseModel)
+
+
+def _inside_folder(path: str) -> str:
+    windows = PureWindowsPath(path)  # knows both separators, and drives
+    if not path or windows.anchor or ".." in windows.parts:
+        raise ValueError("must be a path inside the folder")
+    return path
+
+
+RelativePath = Annotated[str, AfterValidator(_inside_folder)]
+
+
+def first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    where = ".".join(map(str, fault["loc"]))
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{where}: {message}" if where else message
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except FileNotFoundError:
+        raise InputError(f"{path} is missing") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+
+
+def read_record(path: Path, kind: type[R]) -> R:
+    """Read a JSON file that states its `format`, refusing one from a newer release."""
+    text = read_text(path)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from None
+    stated = data.get("format") if isinstance(data, dict) else None
+    if isinstance(stated, int) and stated > FORMAT:
+        raise InputError(f"{path} has format {stated}, and this release reads up to {FORMAT}; upgrade ifc2sheets")
+    try:
+        return kind.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"{path}: {first_fault(error)}") from None
+
+
+def read_lines(path: Path, kind: type[R]) -> list[R]:
+    """Read one record from each line that is not empty."""
+    records = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            try:
+                records.append(kind.model_validate_json(line))
+            except ValidationError as error:
+                raise InputError(f"{path}, line {number}: {first_fault(error)}") from None
+    return records
+
+
+def write_record(path: Path, record: BaseModel) -> None:
+    path.write_bytes(record.model_dump_json(indent=1).encode() + b"\n")
+
+
+def as_line(record: BaseModel) -> bytes:
+    """Return a record as one line, even for readers that also break lines at Unicode's separators."""
+    text = record.model_dump_json()
+    for separator in "\x85\u2028\u2029":
+        text = text.replace(separator, f"\\u{ord(separator):04x}")
+    return text.encode() + b"\n"
+
+
+def write_lines(path: Path, records: Iterable[BaseModel]) -> None:
+    with path.open("wb") as file:
+        file.writelines(map(as_line, records))

@@ -1,0 +1,44 @@
+"""Reading and writing a building folder's records."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from ..errors import InputError
+from .base import read_lines, read_record, write_lines, write_record
+from .lock import write_lock
+from .schema import Building, Target
+
+BUILDING = "building.json"
+TARGETS = "targets.jsonl"
+
+
+@dataclass(frozen=True)
+class BuildingFolder:
+    """A building folder: where it is, and its records."""
+
+    path: Path
+    building: Building
+    targets: list[Target]
+
+
+def read_building(path: str | PathLike[str]) -> BuildingFolder:
+    """Read a building folder. Raises InputError if it is damaged or of a newer format."""
+    folder = Path(path)
+    if not (folder / BUILDING).is_file():
+        raise InputError(f"{folder} is not a building folder: it has no {BUILDING}")
+    building = read_record(folder / BUILDING, Building)
+    targets = read_lines(folder / TARGETS, Target)
+    drawings = {drawing.drawing_id for drawing in building.drawings}
+    for target in targets:
+        named = {target.drawing_id, target.entity_id} if target.geometry.type == "LineString" else {target.drawing_id}
+        if unknown := named - drawings:
+            raise InputError(f"{folder / TARGETS}: {target.target_id} names {min(unknown)}, which is not in {BUILDING}")
+    return BuildingFolder(folder, building, targets)
+
+
+def write_building(folder: Path, building: Building, targets: list[Target]) -> None:
+    """Write the records beside the images that are already in the folder, and lock it."""
+    write_record(folder / BUILDING, building)
+    write_lines(folder / TARGETS, targets)
+    write_lock(folder, "building")

@@ -1,0 +1,118 @@
+"""The lock: the hash of each file in a folder, and of the locks of the folders that it was made from."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from .. import __version__
+from ..errors import InputError
+from .base import FORMAT, Record, RelativePath, read_record, write_record
+
+LOCK = "lock.json"
+OUTSIDE_LOCK = ("reviews",)
+FILE_MANAGER_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+
+
+class Parent(Record):
+    path: str
+    """Relative to the locked folder."""
+    sha256: str
+    """Of the parent's `lock.json`."""
+
+
+class Lock(Record):
+    format: int = FORMAT
+    made_by: Literal["ifc2sheets"]
+    version: str
+    kind: str
+    files: dict[RelativePath, str]
+    parents: list[Parent] = []
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One way in which a folder differs from its lock."""
+
+    state: Literal["changed", "missing", "added"]
+    path: Path
+
+    def __str__(self) -> str:
+        return f"{self.state}: {self.path}"
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def lockable_files(folder: Path) -> list[str]:
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(
+        path.as_posix()
+        for path in paths
+        if path.parts[0] not in (LOCK, *OUTSIDE_LOCK) and path.name not in FILE_MANAGER_LITTER
+    )
+
+
+def relative_path(target: Path, start: Path) -> str:
+    try:
+        return Path(os.path.relpath(target.resolve(), start.resolve())).as_posix()
+    except ValueError:  # another drive
+        return target.resolve().as_posix()
+
+
+def write_lock(folder: Path, kind: str, parents: Iterable[Path] = ()) -> None:
+    lock = Lock(
+        made_by="ifc2sheets",
+        version=__version__,
+        kind=kind,
+        files={name: sha256(folder / name) for name in lockable_files(folder)},
+        parents=[Parent(path=relative_path(parent, folder), sha256=sha256(parent / LOCK)) for parent in parents],
+    )
+    write_record(folder / LOCK, lock)
+
+
+def read_lock(folder: Path) -> Lock:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder")
+    if not (folder / LOCK).is_file():
+        raise InputError(f"{folder} has no {LOCK}, so ifc2sheets did not make it or did not finish it")
+    return read_record(folder / LOCK, Lock)
+
+
+def own_differences(folder: Path, lock: Lock) -> list[Difference]:
+    present = set(lockable_files(folder))
+    differences = []
+    for name in sorted(present | set(lock.files)):
+        if name not in lock.files:
+            differences.append(Difference("added", folder / name))
+        elif name not in present:
+            differences.append(Difference("missing", folder / name))
+        elif sha256(folder / name) != lock.files[name]:
+            differences.append(Difference("changed", folder / name))
+    return differences
+
+
+def verify(path: str | os.PathLike[str]) -> list[Difference]:
+    """Return each changed, missing or added file of a folder, and of the folders that it was made from."""
+    differences: list[Difference] = []
+    waiting, seen = [Path(path)], set()
+    while waiting:
+        folder = waiting.pop(0)
+        if folder.resolve() in seen:
+            continue
+        seen.add(folder.resolve())
+        lock = read_lock(folder)
+        differences += own_differences(folder, lock)
+        for parent in lock.parents:
+            source = Path(relative_path(folder.resolve() / parent.path, Path.cwd()))
+            if not (source / LOCK).is_file():
+                differences.append(Difference("missing", source / LOCK))
+                continue
+            if sha256(source / LOCK) != parent.sha256:
+                differences.append(Difference("changed", source / LOCK))
+            waiting.append(source)
+    return list(dict.fromkeys(differences))

@@ -1,0 +1,201 @@
+"""The records of a building folder. Pixels have x right and y down, from the image's top left corner."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import Field, JsonValue, model_validator
+
+from .base import FORMAT, Record, RelativePath
+
+XY: TypeAlias = tuple[float, float]
+Row: TypeAlias = tuple[float, float, float, float]
+Ring: TypeAlias = Annotated[list[XY], Field(min_length=4)]
+DrawingKind: TypeAlias = Literal["plan", "section", "elevation"]
+TargetKind: TypeAlias = Literal["element", "room", "section_cut", "facade"]
+
+
+class Point(Record):
+    type: Literal["Point"] = "Point"
+    coordinates: XY
+
+
+class LineString(Record):
+    type: Literal["LineString"] = "LineString"
+    coordinates: tuple[XY, XY]
+
+
+class Polygon(Record):
+    type: Literal["Polygon"] = "Polygon"
+    coordinates: list[Ring]
+
+
+class MultiPolygon(Record):
+    type: Literal["MultiPolygon"] = "MultiPolygon"
+    coordinates: list[list[Ring]]
+
+
+Geometry: TypeAlias = Annotated[Point | LineString | Polygon | MultiPolygon, Field(discriminator="type")]
+
+
+class SourceFile(Record):
+    name: str
+    sha256: str
+
+
+class Source(Record):
+    """Where a building comes from, and on what terms."""
+
+    kind: Literal["ifc", "published"]
+    files: list[SourceFile]
+    url: str | None = None
+    licence: str | None = None
+    attribution: str | None = None
+    redistributable: bool | None = None
+
+
+class View(Record):
+    """How a drawing was projected from the model."""
+
+    world_to_pixel: tuple[Row, Row, Row]
+    """Takes (x, y, z, 1) in the IFC's world metres to (pixel x, pixel y, metres beyond the cut plane)."""
+    far: float | None = None
+    """The greatest depth drawn."""
+    omitted: list[str] = []
+    """The components that this drawing leaves out."""
+
+
+class Drawing(Record):
+    """One plan, section or elevation."""
+
+    drawing_id: str
+    kind: DrawingKind
+    title: str | None = None
+    storey: str | None = None
+    """The name of the storey that a plan shows; null for a roof plan."""
+    image: RelativePath
+    """The drawing as a question shows it."""
+    image_no_text: RelativePath | None
+    """The same without text; null where text cannot be removed."""
+    image_layers_hidden: RelativePath | None = None
+    """The same with named layers of a published drawing hidden."""
+    mask: RelativePath | None = None
+    """A 16-bit PNG in which each pixel holds the `mask_value` of the element that shows there, or 0."""
+    width: int = Field(gt=0)
+    height: int = Field(gt=0)
+    view: View | None = None
+    """Null for a published drawing."""
+    sheet: str | None = None
+    """The sheet's number."""
+    page: int | None = None
+    """The page, from 1, in `sheets.pdf` or in the published set."""
+    scale: float | None = None
+    """100 for a sheet at 1:100."""
+
+
+class Component(Record):
+    """One physical thing."""
+
+    entity_id: str
+    category: str
+    status: Literal["drawn", "excluded", "failed"] = "drawn"
+    reason: str | None = None
+    """Why it is excluded or failed."""
+    name: str | None = None
+    ifc_class: str | None = None
+    tag: str | None = None
+    """A window's or door's number on the sheets."""
+    storey: str | None = None
+    """The storey at whose height it starts."""
+    file: int = 0
+    """Its index in `source.files`."""
+    parts: list[int] = []
+    """The STEP ids of the elements whose geometry it owns."""
+    rooms: list[str] | None = None
+    """The rooms that a window or door opens into."""
+    bounds: tuple[float, float, float, float, float, float] | None = None
+    """Least and greatest x, y and z, in metres in the building's frame."""
+    notes: list[str] = []
+    """What was repaired or is in doubt."""
+
+
+class Room(Record):
+    entity_id: str
+    name: str | None = None
+    number: str | None = None
+    storey: str | None = None
+    area: float | None = None
+    """Floor area in square metres."""
+    inferred: bool = False
+    """Found from the enclosing walls, as the model has no space there."""
+
+
+class Storey(Record):
+    name: str
+    elevation: float
+    """The floor's z in the IFC's world metres."""
+    inferred: bool = False
+    """Found from the floors, as the model has no usable storey there."""
+
+
+class Building(Record):
+    """The contents of `building.json`."""
+
+    format: int = FORMAT
+    building_id: str
+    name: str | None = None
+    source: Source
+    drawings: list[Drawing]
+    components: list[Component]
+    rooms: list[Room] = []
+    storeys: list[Storey] = []
+    world_to_frame: tuple[Row, Row, Row] | None = None
+    """Takes (x, y, z, 1) in world metres to the building's frame, whose axes follow the main walls."""
+    options: dict[str, JsonValue] = {}
+    """The options that made this folder, the strict-visible thresholds among them."""
+    warnings: list[str] = []
+
+
+class Visibility(Record):
+    fraction: float | None = Field(ge=0, le=1)
+    """The share in view of the area that it would cover alone; null when annotated."""
+    strict: bool
+    reason: str | None = None
+    """Why it is not strict-visible."""
+    cut: bool | None = None
+    """True if the cut plane passes through it, false if it is only seen beyond."""
+    hidden_by: str | None = None
+    """The component that hides most of what is hidden."""
+
+
+class Target(Record):
+    """One thing in one drawing: a line of `targets.jsonl`."""
+
+    target_id: str
+    building_id: str
+    drawing_id: str
+    kind: TargetKind
+    entity_id: str
+    """Equal across drawings for one thing. For a line on a plan, the `drawing_id` that it stands for."""
+    category: str | None = None
+    geometry: Geometry
+    """GeoJSON in pixels: the visible region, a marked point, or a line's two ends."""
+    anchor: XY
+    """The region's centroid where that is well inside it, else the nearest point that is."""
+    direction: XY | None = None
+    """For a line on a plan, the unit vector in which the viewer looks."""
+    visibility: Visibility | None = None
+    mask_value: int | None = None
+    inferred: bool = False
+    origin: Literal["ifc", "manual", "model-labelled"]
+
+    @model_validator(mode="after")
+    def _has_what_its_kind_needs(self) -> Self:
+        is_line = self.kind in ("section_cut", "facade")
+        if is_line != (self.geometry.type == "LineString") or (is_line and self.direction is None):
+            raise ValueError("a section_cut or facade, and nothing else, is a LineString with a direction")
+        if self.kind == "element" and self.visibility is None:
+            raise ValueError("an element needs a visibility")
+        return self
+
+    @property
+    def strict(self) -> bool:
+        return self.visibility is not None and self.visibility.strict
