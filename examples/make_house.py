@@ -21,7 +21,7 @@ XY = tuple[float, float]
 
 LENGTH, DEPTH = 11.4, 8.0
 OUTER, INNER = 0.3, 0.12
-UPPER, SLAB, EAVES = 2.88, 0.24, 5.2
+UPPER, SLAB, EAVES = 2.88, 0.24, 5.5
 PITCH = math.tan(math.radians(35))
 RIDGE = EAVES + PITCH * DEPTH / 2
 RISERS, GOING = 16, 0.26
@@ -97,7 +97,9 @@ class House:
         crest = [(length, top), (0.0, top)] if isinstance(top, float) else top[::-1]
         outline = [(0.0, 0.0), (length, 0.0), *((along, z - storey.Elevation) for along, z in crest)]
         axes = {"position_z_axis": (0.0, -1.0, 0.0), "position_x_axis": (1.0, 0.0, 0.0)}
-        solid = self.shapes.extrude(self.shapes.polyline(outline, closed=True), thickness, (0.0, thickness, 0.0), **axes)
+        solid = self.shapes.extrude(
+            self.shapes.polyline(outline, closed=True), thickness, (0.0, thickness, 0.0), **axes
+        )
         entity = self.create("IfcWall", "Outer wall" if thickness == OUTER else "Partition", storey)
         self.shape(entity, [solid], matrix(*start, storey.Elevation, angle))
         return Wall(entity, start, angle, thickness, storey)
@@ -107,10 +109,14 @@ class House:
         run("feature.add_feature", self.file, feature=opening, element=host)
         return opening
 
-    def fill(self, wall: Wall, entity: Entity, body: Entity, box: tuple[float, float, float, float], offset: Any) -> None:
+    def fill(
+        self, wall: Wall, entity: Entity, body: Entity, box: tuple[float, float, float, float], offset: Any
+    ) -> None:
         along, sill, width, height = box
         place = matrix(*wall.start, wall.storey.Elevation, wall.angle) @ matrix(along, 0, sill)
-        opening = self.hole(wall.entity, self.prism(rectangle(0, -0.05, width, wall.thickness + 0.05), 0, height), place)
+        opening = self.hole(
+            wall.entity, self.prism(rectangle(0, -0.05, width, wall.thickness + 0.05), 0, height), place
+        )
         entity.OverallWidth, entity.OverallHeight = width, height
         self.shape(entity, body, place @ offset)
         run("feature.add_filling", self.file, opening=opening, element=entity)
@@ -233,7 +239,10 @@ class House:
         outline = [*steps, (end, UPPER - rise), (end, UPPER - rise - 0.2), (start + 0.3, 0.0)]
         stair = self.create("IfcStair", "Stair", self.ground, "STRAIGHT_RUN_STAIR")
         self.add("IfcStairFlight", "Flight", stair, self.sweep(outline, 4.62, 5.62))
-        posts = (self.prism(rectangle(5.63, y, 5.66, y + 0.03), UPPER, UPPER + 0.9) for y in np.linspace(start, end - 0.03, 27))
+        posts = (
+            self.prism(rectangle(5.63, y, 5.66, y + 0.03), UPPER, UPPER + 0.9)
+            for y in np.linspace(start, end - 0.03, 27)
+        )
         rail = self.prism(rectangle(5.62, start, 5.67, end), UPPER + 0.9, UPPER + 0.95)
         self.add("IfcRailing", "Balustrade", self.upper, rail, *posts)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ifc2sheets.arrays import Floats
+from ifc2sheets.arrays import Floats, groups
 from ifc2sheets.model.categories import WALLS
 from ifc2sheets.model.model import Model
 from ifc2sheets.projection.mesh import area_vectors, lengths
@@ -61,17 +61,18 @@ def _merit(model: Model, axis: int, places: Floats) -> Floats:
     low, high = model.bounds[crossed][:, :, axis].T
     margin = 0.18 * (high - low)
     is_window = model.category[crossed] == "window"
-    merit = 2.0 * np.sqrt(_spread(places, low + margin, high - margin, is_window * 1.0))
-    merit += 1.2 * np.sqrt(_spread(places, low + margin, high - margin, ~is_window * 1.0))
-    flights = model.scene.mesh.bounds[model.scene.parts_of(model.of("stair"))]
-    size = flights[:, 1] - flights[:, 0]
-    flights, size = flights[size.min(1) > 0.5], size[size.min(1) > 0.5]
-    # Lengthwise shows the steps. The middle of a wide one is likely the well between two flights.
-    worth = np.where(size[:, axis] <= size[:, 1 - axis], 5.0, 2.5) * np.minimum(size[:, 2] / 1.2, 1)
+    merit = 3.5 * np.tanh(_spread(places, low + margin, high - margin, is_window * 0.6))
+    merit += 1.5 * np.tanh(_spread(places, low + margin, high - margin, ~is_window * 0.6))
     stair = np.zeros(len(places))
-    for (low, high), value in zip(flights[:, :, axis], worth, strict=True):
-        in_well = (np.abs(places - (low + high) / 2) < 0.25) & (high - low > 1.7)
-        stair = np.maximum(stair, value * ((places > low + 0.2) & (places < high - 0.2) & ~in_well))
+    for number in np.flatnonzero(model.of("stair")).tolist():
+        triangles = model.triangles(number)
+        lying = triangles[np.ptp(triangles[:, :, 2], axis=1) < 0.01]
+        low, high = lying[:, :, axis].min(1, initial=np.inf), lying[:, :, axis].max(1, initial=-np.inf)
+        # The more treads a cut passes through, the better it shows the stair.
+        treads = np.zeros(len(places))
+        for _, own in groups(np.rint(lying[:, 0, 2] / 0.05).astype(int)):
+            treads += _spread(places, low[own] + 0.12, high[own] - 0.12, 1.0) > 0
+        stair = np.maximum(stair, np.minimum(treads, 7))
     walls = model.bounds[model.of(*WALLS, "column")]
     # How much of the building's breadth and height the cut shows.
     crossing = (walls[:, 0, axis, None] < places) & (walls[:, 1, axis, None] > places)
@@ -88,7 +89,7 @@ def place_sections(model: Model) -> list[tuple[int, float, int]]:
     walls = model.bounds[model.of(*WALLS)]
     walls = walls if len(walls) else model.bounds
     box = np.clip([walls[:, 0].min(0), walls[:, 1].max(0)], *model.extent)
-    sections = []
+    sections: list[tuple[int, float, int]] = []
     for axis in np.argsort(np.ptp(box, axis=0)[:2].round(2), kind="stable").tolist():
         low, high = box[:, axis]
         places = np.arange(low + STEP / 2, high, STEP) if high - low > STEP else np.array([(low + high) / 2])

@@ -1,7 +1,7 @@
 """Making one drawing: its projection, records, sheet and files."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -50,8 +50,11 @@ class DrawingSet:
 
     def make(self, view: View) -> Made:
         distant = None if view.level is None else self.options.cut_height + LIGHT_BELOW_FLOOR
-        projection = project(self.model.scene, view.camera, view.included, distant)
-        board = Board(self.model, view, projection, self.paper, poche(projection, self.model.scene))
+        scene = self.model.scene
+        if view.kind == "plan":  # a stair is broken off at the cut, not filled
+            scene = replace(scene, structure=scene.structure & ~self.model.of("stair", "ramp"))
+        projection = project(scene, view.camera, view.included, distant)
+        board = Board(self.model, view, projection, self.paper, poche(projection, scene))
         recorder, rooms = Recorder(self.building_id, board, self.options), room_regions(board)
         targets = recorder.elements() + recorder.rooms(rooms)
         if view.level is not None:

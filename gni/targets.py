@@ -10,7 +10,7 @@ from ifc2sheets.arrays import Floats, Shape, Shapes, groups, object_array
 from ifc2sheets.model.categories import WALLS
 from ifc2sheets.model.model import Model
 from ifc2sheets.projection.caps import cut
-from ifc2sheets.projection.regions import anchors
+from ifc2sheets.projection.regions import anchors, on_own_pixels
 from ifc2sheets.projection.tolerances import SNAP
 from ifc2sheets.records import Target, Visibility
 from ifc2sheets.sheets.board import Board, View
@@ -37,7 +37,10 @@ class Recorder:
 
     def elements(self) -> list[Target]:
         model, shown, limits = self.board.model, self.board.projection.shown, self.options
-        points, insets = anchors(shown.region, limits.min_inset)
+        points = anchors(shown.region, limits.min_inset)
+        points, insets = on_own_pixels(
+            points, shown.region, shown.component, self.board.projection.owner, limits.min_inset
+        )
         boxes = shapely.bounds(shown.region).reshape(-1, 4)
         lengths = (boxes[:, 2:] - boxes[:, :2]).max(1)
         targets = []
@@ -68,7 +71,7 @@ class Recorder:
         shapes = shapely.set_precision(
             shapely.transform(object_array(list(regions.values())), lambda p: p * scale), 0.01
         )
-        points, _ = anchors(shapes, self.options.min_inset)
+        points = anchors(shapes, self.options.min_inset)
         rooms = [self.board.model.rooms.records[number] for number in regions]
         return [
             self._target("room", room.entity_id, category="room", geometry=shape, anchor=point, inferred=room.inferred)
@@ -119,26 +122,28 @@ def _geojson(shapes: Shapes) -> list[dict[str, Any]]:
 
 
 def room_regions(board: Board) -> dict[int, Shape]:
-    """Return, in view space, the floor of each room of a plan's storey, or what a section cuts of each room."""
+    """Return, in view space, what a plan or section cuts of each room, less the cut structure in it."""
     rooms, view = board.model.rooms, board.view
-    if view.kind == "section":
-        caps = cut(rooms.mesh, np.arange(len(rooms.records)), view.camera)
-        regions = {number: shapely.union_all(caps.polygons[own]) for number, own in groups(caps.part)}
-    elif view.level is not None:
-        # A room that rises through this storey from the one below is in the plan too, but for its own rooms.
-        height = -view.camera.corner[2]
-        own_level = rooms.level == view.level
-        low, high = rooms.mesh.bounds[:, :, 2].T
-        outlines = shapely.transform(rooms.footprints, view.camera.plan_to_view)
-        regions = {number: outlines[number] for number in np.flatnonzero(own_level & (low < height)).tolist()}
-        caps = cut(rooms.mesh, np.flatnonzero((rooms.level < view.level) & (high > height)), view.camera)
-        taken = shapely.union_all(list(regions.values())) if len(caps.part) else None
-        for number, own in groups(caps.part):
-            void = shapely.union_all(caps.polygons[own])
+    if view.kind != "section" and view.level is None:
+        return {}
+    caps = cut(rooms.mesh, np.arange(len(rooms.records)), view.camera)
+    regions = {number: shapely.union_all(caps.polygons[own]) for number, own in groups(caps.part)}
+    if view.level is not None:
+        standing = (rooms.level == view.level) & (rooms.mesh.bounds[:, 0, 2] < -view.camera.corner[2])
+        for number in np.flatnonzero(standing).tolist():
+            if number not in regions:  # modelled lower than the cut
+                regions[number] = shapely.transform(rooms.footprints[number], view.camera.plan_to_view)
+        # A room that rises from the storey below shows only where this storey has none of its own.
+        rising = [number for number in regions if rooms.level[number] < view.level]
+        taken = shapely.union_all([regions[number] for number in regions.keys() - rising]) if rising else None
+        for number in rising:
+            void = regions.pop(number)
             if (void - taken).area > 0.1 * void.area:
                 regions[number] = void - taken
-    else:
-        return {}
+    building = shapely.box(*(board.building / board.paper.per_metre).ravel())
+    regions = {number: regions[number] & building for number in sorted(regions)}
+    regions = {number: region for number, region in regions.items() if region.area > SMALLEST_ROOM_REGION}
+    regions = {number: shapely.buffer(region, 0) for number, region in regions.items()}
     pieces = shapely.get_parts(board.poche)
     index = shapely.STRtree(pieces)
     clear = {}

@@ -1,7 +1,9 @@
 """The command group. Each command's module loads only when it is called."""
 
+import gc
 import importlib
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,17 @@ COMMANDS = {
     "build": "ifc2sheets.gni.commands:build",
     "verify": "ifc2sheets.cli:verify",
 }
+
+
+def run() -> None:
+    """The installed command."""
+    # Importing makes a million objects that live to the end; scanning them costs a small build a second.
+    gc.set_threshold(200_000, 50, 100)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the views have the cores
+    try:
+        main(prog_name="ifc2sheets")
+    finally:
+        gc.freeze()
 
 
 class LazyGroup(click.Group):

@@ -110,7 +110,8 @@ def settle_identities(found: list[Found]) -> list[str]:
     for global_id, group in by_id.items():
         if len(group) == 1:
             continue
-        rivals, copies = [], []
+        rivals: list[Found] = []
+        copies: list[Found] = []
         first_file = [component for component in group if component.record.file == group[0].record.file]
         for component in group:
             is_copy = component.record.file != group[0].record.file and _same_geometry(component, first_file[0])

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from . import bodies
 from .files import Entity
-from .placements import MALFORMED, placement
+from .placements import MALFORMED
 
 UNSAID = (None, "NOTDEFINED", "USERDEFINED")
 
@@ -21,17 +21,13 @@ class DoorOperation:
     first_leaf: float | None  # the share of that width of the left leaf, or of the only one that swings
 
 
-def door_operation(door: Entity, unit: float, world_to_frame: Floats) -> DoorOperation | None:
+def door_operation(door: Entity, axes: Floats, width: float | None) -> DoorOperation | None:
+    """Return how a door opens. The columns of `axes` are its placement's, in the building's frame."""
     try:
         door_type = ifcopenshell.util.element.get_type(door)
         stated = (getattr(source, "OperationType", None) for source in (door, door_type))
         kind = next((kind for kind in stated if kind not in UNSAID), None)
-        matrix = placement(door, unit)
-        if kind is None or matrix is None:
-            return None
-        axes = (world_to_frame @ matrix[:3, :3] @ _mapping(door)).T[:2]
-        width = door.OverallWidth * unit if door.OverallWidth else None
-        return DoorOperation(kind, axes, width, _first_leaf(door_type, kind))
+        return kind and DoorOperation(kind, (axes @ _mapping(door)).T[:2], width, _first_leaf(door_type, kind))
     except MALFORMED:
         return None
 
@@ -49,12 +45,13 @@ def _mapping(door: Entity) -> Floats:
     if operator.Axis2 is None:
         axes[1] = np.cross(axes[2], axes[0])
     scale = operator.Scale or 1
-    return axes.T * np.sign([scale, getattr(operator, "Scale2", None) or scale, 1])  # type: ignore[no-any-return]
+    return axes.T * np.sign([scale, getattr(operator, "Scale2", None) or scale, 1])
 
 
 def _first_leaf(door_type: Entity, kind: str) -> float | None:
     for panel in getattr(door_type, "HasPropertySets", None) or ():
-        if panel.is_a("IfcDoorPanelProperties") and 0.1 < (panel.PanelWidth or 0) < 0.9:
-            if panel.PanelOperation == "SWINGING" if kind.startswith("SWING_FIXED") else panel.PanelPosition == "LEFT":
-                return float(panel.PanelWidth)
+        if not panel.is_a("IfcDoorPanelProperties") or not 0.1 < (panel.PanelWidth or 0) < 0.9:
+            continue
+        if panel.PanelOperation == "SWINGING" if kind.startswith("SWING_FIXED") else panel.PanelPosition == "LEFT":
+            return float(panel.PanelWidth)
     return None

@@ -169,8 +169,8 @@ def _choose_building(files: list[_Read], wanted: str | None) -> tuple[str | None
                     f"within {site.WIDEST_GAP:g} m of it; --building NAME draws one alone"
                 )
     projects = files[0].file.model.by_type("IfcProject")
-    names = (label(entity, attribute) for entity in (*named, *projects) for attribute in ("Name", "LongName"))
-    return next(filter(None, names), None), warnings
+    titles = (label(entity, attribute) for entity in (*named, *projects) for attribute in ("Name", "LongName"))
+    return next(filter(None, titles), None), warnings
 
 
 def _storeys(file: _Read, building: str | None) -> list[Entity]:
@@ -223,12 +223,14 @@ def _describe(model: Model, drawn: list[Found], units: list[float]) -> None:
         if number in model.doubts:
             record.notes.append(model.doubts[number])
     for number in np.flatnonzero(model.scene.opening).tolist():
+        entity, unit = drawn[number].entity, units[drawn[number].record.file]
+        matrix = placements.placement(entity, unit)
+        axes = None if matrix is None else model.frame.axes @ matrix[:3, :3]
+        width = entity.OverallWidth * unit if isinstance(entity.OverallWidth, float) else None
         if len(triangles := model.triangles(number)):
-            model.openings[number] = measure(triangles)
-        if model.category[number] == "door":
-            component = drawn[number]
-            if operation := door_operation(component.entity, units[component.record.file], model.frame.axes):
-                model.doors[number] = operation
+            model.openings[number] = measure(triangles, (axes[:, 0], width) if width and axes is not None else None)
+        if model.category[number] == "door" and axes is not None and (operation := door_operation(entity, axes, width)):
+            model.doors[number] = operation
     for number, rooms in zip(model.openings, rooms_beside(list(model.openings.values()), model.rooms), strict=True):
         model.drawn[number].rooms = rooms
     counts = Counter[str]()

@@ -45,15 +45,29 @@ def mesh_products(file: IfcFile, products: list[Entity], mesher: Mesher, progres
             fault = "empty" if part is None else _fault(part)
             if fault and (part is None or _worth_remeshing(product, chosen[product.id()], part)):
                 faults[product.id()] = fault
-    if faults:
-        for step, part in _with_ifcopenshell(file, {step: chosen[step] for step in faults}, progress).items():
+    # Copies of one type share a fault. One of them shows whether the second mesher does better.
+    family = {step: _family(file.model.by_id(step), chosen[step]) if step in meshes.parts else step for step in faults}
+    first = {key: step for step, key in reversed(family.items())}
+
+    def remesh(steps: list[int]) -> None:
+        for step, part in _with_ifcopenshell(file, {step: chosen[step] for step in steps}, progress).items():
             if step not in meshes.parts or not _fault(part):
                 meshes.parts[step] = part
                 if faults[step]:
                     meshes.notes[step] = f"repaired: meshed again with IfcOpenShell, as its mesh was {faults[step]}"
-            else:
-                meshes.notes[step] = f"its mesh is {faults[step]}"
+
+    remesh(sorted(first.values()))
+    remesh([step for step, key in family.items() if step != first[key] and first[key] in meshes.notes])
+    for step, fault in faults.items():
+        if fault and step in meshes.parts:
+            meshes.notes.setdefault(step, f"its mesh is {fault}")
     return meshes
+
+
+def _family(product: Entity, body: Entity) -> object:
+    if getattr(product, "HasOpenings", None):
+        return product.id()
+    return tuple(item.id() for item in bodies.items(body))
 
 
 def _part(vertices: bytes, faces: bytes) -> Part | None:
@@ -92,6 +106,8 @@ def _worth_remeshing(product: Entity, body: Entity, part: Part) -> bool:
 
 
 def _with_ifcopenshell(file: IfcFile, body_by_step: dict[int, Entity], progress: Progress) -> dict[int, Part]:
+    if not body_by_step:
+        return {}
     import ifcopenshell.geom
 
     settings = ifcopenshell.geom.settings()

@@ -10,6 +10,7 @@ from ..projection.mesh import area_vectors, lengths
 from .rooms import Rooms
 
 REACHES = (0.03, 0.15, 0.3, 0.45, 0.6, 0.8)  # metres from an opening's face at which a room may start
+DEEPEST_FRAME = 0.55
 SKYLIGHT_DROP = 2.5  # the deepest light well
 
 
@@ -27,16 +28,22 @@ class Opening:
         return np.array([-self.along[1], self.along[0]])
 
 
-def measure(triangles: Floats) -> Opening:
+def measure(triangles: Floats, stated: tuple[Floats, float] | None = None) -> Opening:
+    """Measure a window or door. `stated` is the direction and the length of its width, if the model gives them."""
     normals = area_vectors(triangles)
-    # The pane or leaf has most of the area, so the strongest direction among the normals is the facing.
-    facing = np.linalg.eigh(normals.T @ (normals / np.maximum(lengths(normals), 1e-12)[:, None]))[1][:, -1]
+    areas = lengths(normals)
+    largest = np.argsort(-areas, kind="stable")[:24]
+    choices = normals[largest] / np.maximum(areas[largest], 1e-12)[:, None]
     points = triangles.reshape(-1, 3)
+    # It faces the way in which it is thinnest, unless it is narrower than its wall is thick.
+    thickness = np.ptp(points @ choices.T, axis=0) + (areas[largest] < 0.05 * areas.max())
+    facing = choices[thickness.round(3).argmin()]
+    if stated is not None and abs(stated[0][2]) < 0.01 and abs(np.ptp(points @ stated[0]) - stated[1]) < 0.2:
+        across = np.array([-stated[0][1], stated[0][0], 0])
+        is_skylight = abs(facing[2]) > 0.3 and (abs(facing[2]) < 0.99 or np.ptp(points @ across) > DEEPEST_FRAME)
+        if not is_skylight and np.abs(choices @ across).max() > 0.999:
+            facing = across
     flat = facing[:2] if np.hypot(*facing[:2]) > 0.05 else np.array([0.0, 1.0])
-    # Handles and hinges tilt that estimate a little; the largest face that agrees with it is exact.
-    agreeing = np.abs(normals[:, :2] @ flat) > 0.97 * np.hypot(*flat) * np.hypot(*normals[:, :2].T)
-    if agreeing.any():
-        flat = normals[np.argmax(np.hypot(*normals[:, :2].T) * agreeing), :2]
     along = np.array([flat[1], -flat[0]]) / np.hypot(*flat)
     along *= 1 if along @ (1, 0.5) > 0 else -1
     axes = np.array([[*along, 0], [-along[1], along[0], 0], [0, 0, 1]])

@@ -3,15 +3,16 @@
 import math
 from dataclasses import dataclass
 
-import ifcopenshell.util.placement
 import ifcopenshell.util.unit
 import numpy as np
 
 from ..arrays import Floats
+from ..projection.mesh import cross
 from .files import Entity, IfcFile, label
 
 # What IfcOpenShell's helpers raise where a reference is missing or of the wrong kind.
 MALFORMED = (AttributeError, IndexError, RuntimeError, TypeError, ValueError)
+DEEPEST_PLACEMENT = 64
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,33 @@ def is_imperial(unit: float) -> bool:
 
 def placement(product: Entity, unit: float) -> Floats | None:
     """Return the 4 × 4 matrix from a product's coordinates in metres to the world's, if it has a usable one."""
-    if product is None or product.ObjectPlacement is None:
-        return None
+    matrix = np.eye(4)
     try:
-        matrix = np.array(ifcopenshell.util.placement.get_local_placement(product.ObjectPlacement), float)
+        link = product.ObjectPlacement
+        for _ in range(DEEPEST_PLACEMENT):
+            matrix = _local_matrix(link.RelativePlacement, unit) @ matrix
+            if (link := link.PlacementRelTo) is None:
+                return matrix
     except MALFORMED:
-        return None
-    matrix[:3, 3] *= unit
-    return matrix if np.isfinite(matrix).all() else None
+        pass
+    return None
+
+
+def _local_matrix(axes: Entity, unit: float) -> Floats:
+    """Read an IfcAxis2Placement. IfcOpenShell's helper costs more than meshing the door whose place it gives."""
+    matrix = np.eye(4)
+    matrix[:3, 3] = [length * unit for length in (*axes.Location.Coordinates, 0)[:3]]
+    up, forward = getattr(axes, "Axis", None), axes.RefDirection
+    if up or forward:
+        z = np.array(up.DirectionRatios if up else (0, 0, 1), float)
+        z /= math.hypot(*z)
+        x = np.array((*forward.DirectionRatios, 0)[:3] if forward else (1, 0, 0) if abs(z[0]) < 1 else (0, 1, 0), float)
+        x -= z * (x @ z)
+        if not math.hypot(*x) > 1e-9:
+            raise ValueError("parallel axes")
+        x /= math.hypot(*x)
+        matrix[:3, :3] = np.array([x, cross(z[None], x[None])[0], z]).T
+    return matrix
 
 
 def true_north(file: IfcFile) -> tuple[float, float]:
@@ -51,7 +71,8 @@ def true_north(file: IfcFile) -> tuple[float, float]:
     for context in file.model.by_type("IfcGeometricRepresentationContext", include_subtypes=False):
         ratios = getattr(context.TrueNorth, "DirectionRatios", None) or ()
         if len(ratios) >= 2 and any(ratios[:2]):
-            return float(ratios[0]), float(ratios[1])
+            east, north, *_ = map(float, ratios)
+            return east, north
     return 0.0, 1.0
 
 
@@ -70,7 +91,7 @@ def grid_lines(file: IfcFile, unit: float) -> list[GridLine]:
 def _curve_points(curve: Entity, unit: float) -> Floats:
     try:
         if curve.is_a("IfcPolyline"):
-            return np.array([(*point.Coordinates, 0)[:3] for point in curve.Points]) * unit
+            return np.array([[length * unit for length in (*point.Coordinates, 0)[:3]] for point in curve.Points])
         from ifcopenshell import geom
 
         return np.array(geom.create_shape(geom.settings(), curve).verts).reshape(-1, 3)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints, Shape, Shapes, groups, object_array, Words
+from ..arrays import Floats, Ints, Shape, Shapes, Words, groups, object_array
 from ..projection.camera import DOWNWARD, Camera
 from ..projection.caps import cut, segments, triangulate
 from ..projection.mesh import Mesh, Part, area_vectors, weld
@@ -79,8 +79,12 @@ def _enclosed_rooms(levels: list[Level], number: int, scene: Scene, category: Wo
     voids = voids[(shapely.area(voids) > SMALLEST_ROOM) & ~shapely.is_empty(shapely.buffer(voids, -NARROWEST_ROOM / 2))]
     voids = sorted(voids, key=lambda void: (-round(void.bounds[3], 1), round(void.bounds[0], 1)))
     ceilings = _ceilings(object_array(voids), floor, scene, category)
-    if np.isfinite(ceilings).any():  # the rest are open to the sky
-        voids, ceilings = list(object_array(voids)[np.isfinite(ceilings)]), ceilings[np.isfinite(ceilings)]
+    covered = np.isfinite(ceilings)
+    if not covered.any():  # the model has no roof: a room is then what has a door, unlike a roof within its parapet
+        doors = scene.mesh.bounds[scene.parts_of(category == "door")]
+        doors = shapely.multipoints(doors[np.abs(doors[:, 0, 2] - floor) < NEAR_FLOOR].mean(1)[:, :2])
+        covered = shapely.dwithin(object_array(voids), doors, 0.6) | (number == 0)
+    voids, ceilings = list(object_array(voids)[covered]), ceilings[covered]
     above = levels[number + 1].z if number + 1 < len(levels) else np.inf
     rooms = []
     for count, (void, ceiling) in enumerate(zip(voids, ceilings, strict=True), 1):

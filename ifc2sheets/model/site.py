@@ -50,7 +50,7 @@ def sort_out(drawn: list[Found], bounds: Floats) -> Floats:
     oversize = reach > WIDEST_APRON
     terrain = ~usable | _open_ground(drawn, category, bounds, box) | (oversize & _is_mound(category, bounds, box))
     terrain[core] = False
-    over_building = ((bounds[:, 1, :2] > box[0, :2]) & (bounds[:, 0, :2] < box[1, :2])).all(1)
+    over_building: Bools = np.all((bounds[:, 1, :2] > box[0, :2]) & (bounds[:, 0, :2] < box[1, :2]), axis=1)
     out_of_height = np.maximum(box[0, 2] - bounds[:, 1, 2], bounds[:, 0, 2] - box[1, 2]) > 10 * WIDEST_GAP
     fitting = np.flatnonzero(~terrain & ~oversize & ~out_of_height & (category != "landscape"))
     fitting = np.union1d(fitting, core)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,15 @@ class Mesh:
 
 def area_vectors(triangles: Floats) -> Floats:
     """Return each triangle's normal, as long as its area."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+    return cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+
+
+def cross(u: Floats, v: Floats) -> Floats:
+    """Return the cross products of (n, 3) vectors, in a fraction of np.cross's time for small n."""
+    (ux, uy, uz), (vx, vy, vz) = u.T, v.T
+    result = np.empty_like(u)
+    result[:, 0], result[:, 1], result[:, 2] = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
+    return result
 
 
 def lengths(vectors: Floats) -> Floats:
@@ -60,7 +69,7 @@ def weld(parts: Sequence[Part], roofs: Sequence[bool] | None = None) -> Mesh:
     is_roof = np.zeros(len(parts), bool) if roofs is None else np.array(roofs, bool)
     batch = offsets([len(part.faces) for part in parts])[:-1] // BATCH_FACES
     starts = [*np.unique(batch, return_index=True)[1].tolist(), len(parts)]
-    batches = [_weld_batch(parts[a:b], is_roof[a:b]) for a, b in zip(starts, starts[1:], strict=False)]
+    batches = [_weld_batch(parts[a:b], is_roof[a:b]) for a, b in pairwise(starts)]
     if not batches:
         none, start = np.zeros(0, bool), offsets([])
         empty = np.zeros((0, 5), np.int32)
@@ -115,11 +124,14 @@ def _weld_batch(parts: Sequence[Part], is_roof: Bools) -> Mesh:
     solid |= residual < SOLID_RESIDUAL * np.bincount(face_part, lengths(areas), count)
     vertex_starts = offsets(np.bincount(vertex_part, minlength=count))
     edge_starts = offsets(np.bincount(edge_part, minlength=count))
+    oriented = np.bincount(edge_part, (uses % 2 == 0) & (balance != 0), count) == 0
     for part in np.flatnonzero(~solid):
         own = slice(edge_starts[part], edge_starts[part + 1])
-        rim = vertices[np.unique(edges[own][uses[own] % 2 == 1, :2])]
-        solid[part] = _is_open_slab(vertices[vertex_starts[part] : vertex_starts[part + 1]], rim)
-    oriented = np.bincount(edge_part, (uses % 2 == 0) & (balance != 0), count) == 0
+        rim = vertices[edges[own][uses[own] % 2 == 1, :2]]
+        if _is_only_cracked(rim):  # closed after all, so its areas failed to cancel because faces are flipped
+            solid[part], oriented[part] = True, False
+        else:
+            solid[part] = _is_open_slab(vertices[vertex_starts[part] : vertex_starts[part + 1]], rim.reshape(-1, 3))
 
     edges[:, :4] -= vertex_starts[edge_part, None]
     return Mesh(
@@ -149,7 +161,7 @@ def _classify(vertices: Floats, edges: Ints, uses: Ints, on_roof: Bools) -> tupl
     start = vertices[edges[:, 0]]
     along = vertices[edges[:, 1]] - start
     along /= lengths(along)[:, None]
-    normals = [np.cross(along, vertices[edges[:, column]] - start) for column in (2, 3)]
+    normals = [cross(along, vertices[edges[:, column]] - start) for column in (2, 3)]
     widths = np.maximum([lengths(normal) for normal in normals], 1e-12)
     cosine = np.clip(-np.einsum("ij,ij->i", *normals) / widths[0] / widths[1], -1, 1)
     bend, narrow = np.arccos(cosine), widths.min(0)
@@ -159,6 +171,16 @@ def _classify(vertices: Floats, edges: Ints, uses: Ints, on_roof: Bools) -> tupl
     smooth = (uses == 2) & (cosine > COS_SMOOTH) & ((bulge < 1) | (cosine > COS_FLUSH))
     kind = np.where(loose, np.where(on_roof, SHARP, LOOSE), np.where(smooth, SMOOTH, SHARP))
     return kind, smooth & ~loose & (bend < 1e-3)
+
+
+def _is_only_cracked(rim: Floats) -> bool:
+    """Tell whether most of the (n, 2, 3) edges that have one face lie along another such edge."""
+    sample = np.arange(0, len(rim), len(rim) // 64 + 1)
+    start, along = rim[:, 0], rim[:, 1] - rim[:, 0]
+    offset = (start + 0.41 * along)[sample, None] - start
+    share = np.clip(np.einsum("ijk,jk->ij", offset, along) / lengths(along) ** 2, 0, 1)
+    touching = np.linalg.norm(offset - share[:, :, None] * along, axis=2) < TOUCH
+    return bool(np.average(touching.sum(1) > 1, weights=lengths(along[sample])) > 0.7)
 
 
 def _is_open_slab(vertices: Floats, rim: Floats) -> bool:

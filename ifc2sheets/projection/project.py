@@ -86,7 +86,7 @@ def project(scene: Scene, camera: Camera, included: Bools, distant: float | None
         candidates.append(Edges(far_trace.ends, far_trace.part, np.full(len(far_trace.part), LOOSE)))
     edges = Edges(*(np.concatenate(column) for column in zip(*candidates, strict=True)))
     long = np.flatnonzero(_drawn_length(edges.ends) > SNAP)
-    pieces = visible_pieces(Edges(*(column[long] for column in edges)), front)
+    pieces = visible_pieces(Edges(edges.ends[long], edges.part[long], edges.kind[long]), front)
     real = _drawn_length(pieces.ends) > SNAP
     ends, edge = pieces.ends[real], long[pieces.edge[real]]
 
@@ -136,7 +136,7 @@ def _shown(pixels: Floats, corners: Ints, owners: Ints, owner: Ints, cut_owners:
     alone, seen, hidden_by = raster.cover(pixels, corners, owners, owner, count)[component].T
     fraction = seen / np.maximum(alone, 1)
     size = owner.shape[::-1]
-    outside = ((pixels[:, :2] < 0) | (pixels[:, :2] > size)).any(1)
+    outside = np.any((pixels[:, :2] < 0) | (pixels[:, :2] > size), axis=1)
     cropped = np.isin(component, owners[outside[corners].any(1)])
     for k in np.flatnonzero(cropped):  # shrink it into the image to measure the whole of it
         mine = owners == component[k]

@@ -101,8 +101,8 @@ def _tidy(polygons: Shapes, index: Ints) -> Shapes:
     return result
 
 
-def anchors(shapes: Shapes, least: float) -> tuple[Floats, Floats]:
-    """Return for each region the point nearest its centroid that is well inside it, and how far inside that is.
+def anchors(shapes: Shapes, least: float) -> Floats:
+    """Return for each region the point nearest its centroid that is well inside it.
 
     Well inside is 4 pixels; in thinner regions `least`; in the thinnest, anywhere inside.
     """
@@ -112,14 +112,34 @@ def anchors(shapes: Shapes, least: float) -> tuple[Floats, Floats]:
     waiting = np.arange(len(shapes))
     for wanted in (max(WELL_INSIDE_PIXELS, least), least):
         waiting = waiting[inset[waiting] < wanted]
-        cores = object_array([_core(shapes[k], wanted * 1.03) for k in waiting])
+        cores = object_array([_core(shapes[k], wanted * 0.99) for k in waiting])
         found = ~shapely.is_empty(cores)
         points[waiting[found]] = shapely.get_point(shapely.shortest_line(cores, centroids[waiting])[found], 0)
         waiting = waiting[~found]
     waiting = waiting[inset[waiting] < 0.25]
     points[waiting] = shapely.point_on_surface(shapes[waiting])
-    places = shapely.get_coordinates(points).round(2)
-    return places, shapely.distance(shapely.points(places), borders)
+    places: Floats = shapely.get_coordinates(points).round(2)
+    return places
+
+
+def on_own_pixels(places: Floats, shapes: Shapes, numbers: Ints, owner: Ints, least: float) -> tuple[Floats, Floats]:
+    """Move each anchor to a nearby pixel centre of its own component, and return how far inside its region that is.
+
+    The ID buffer is exact there, so no anchor falls in a slit or on a wire that is thinner than a pixel.
+    """
+    steps = np.array([(x, y) for x in (0, -1, 1) for y in (0, -1, 1)])
+    pixels = np.clip(places.astype(int)[:, None] + steps, 0, np.array(owner.shape[::-1]) - 1)
+    centres = pixels + 0.5
+    is_own = owner[pixels[:, :, 1], pixels[:, :, 0]] == numbers[:, None]
+    borders, insets = shapely.boundary(shapes), np.zeros(is_own.shape)
+    shapely.prepare(shapes)
+    waiting = np.ones(len(places), bool)
+    for k in range(len(steps)):  # the first, under the anchor itself, nearly always serves
+        tried = np.flatnonzero(waiting & is_own[:, k] & shapely.contains_xy(shapes, *centres[:, k].T))
+        insets[tried, k] = shapely.distance(shapely.points(centres[tried, k]), borders[tried])
+        waiting &= insets[:, k] < least
+    best = np.arange(len(places)), insets.argmax(1)
+    return np.where(insets[best][:, None] > 0, centres[best], places), insets[best]
 
 
 def _core(shape: Shape, inset: float) -> Shape:

@@ -2,7 +2,7 @@
 
 from .building import BuildingFolder, read_building
 from .lock import Difference, verify
-from .schema import Building, Component, Drawing, Room, Source, SourceFile, Storey, Target, View, Visibility
+from .schema import Building, Component, Drawing, Picture, Room, Source, SourceFile, Storey, Target, View, Visibility
 
 __all__ = [
     "Building",
@@ -10,6 +10,7 @@ __all__ = [
     "Component",
     "Difference",
     "Drawing",
+    "Picture",
     "Room",
     "Source",
     "SourceFile",

@@ -89,6 +89,32 @@ class Drawing(Record):
     """The page, from 1, in `sheets.pdf` or in the published set."""
     scale: float | None = None
     """100 for a sheet at 1:100."""
+    crop: tuple[float, float, float, float] | None = None
+    """Of a published drawing: its left, top, right and bottom on the page as shown, in points or in pixels."""
+
+
+class Viewpoint(Record):
+    """Where a render was taken from, in the IFC's world metres."""
+
+    eye: tuple[float, float, float]
+    toward: tuple[float, float, float]
+    """The unit vector in which the camera looks."""
+    field_of_view: float
+    """Degrees from the left edge to the right."""
+
+
+class Picture(Record):
+    """A perspective of the building. It has no targets."""
+
+    picture_id: str
+    role: Literal["exterior", "interior"]
+    origin: Literal["render", "photograph"]
+    image: RelativePath
+    width: int = Field(gt=0)
+    height: int = Field(gt=0)
+    room: str | None = None
+    """The room in which an interior was taken."""
+    viewpoint: Viewpoint | None = None
 
 
 class Component(Record):
@@ -144,6 +170,7 @@ class Building(Record):
     name: str | None = None
     source: Source
     drawings: list[Drawing]
+    pictures: list[Picture] = []
     components: list[Component]
     rooms: list[Room] = []
     storeys: list[Storey] = []

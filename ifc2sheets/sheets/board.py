@@ -62,6 +62,10 @@ class Board:
         result: Shapes = shapely.transform(shapes, lambda points: points * self.paper.per_metre)
         return result
 
+    def ink(self) -> shapely.STRtree:
+        """Return an index of the lines drawn so far."""
+        return shapely.STRtree(np.concatenate([[], *(lines.lines for lines in self.content.lines)]))
+
     def cut_openings(self) -> dict[int, Shapes]:
         """Return the cut faces, in view space, of each upright window and door that shows."""
         owner, shown = self.projection.cap_owner, set(self.projection.shown.component.tolist())

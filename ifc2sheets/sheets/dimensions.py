@@ -12,7 +12,7 @@ from .display import FINE, Layer, Pen, Text
 from .lettering import CAP_HEIGHT, length_text, text_width
 
 TICK_PEN = Pen(0.3)
-SIZE = 2.5
+SIZE = 2.9
 OPENINGS_AT = 11.0  # millimetres from the building
 OVERALL_AT = 19.0
 SHORTEST = 0.04  # metres
@@ -37,7 +37,7 @@ def draw_string(board: Board, stops: list[float], axis: int, at: float, outward:
     board.content.stroke(Layer.DIMENSIONS, TICK_PEN, *ticks)
     for start, end in sorted(pairwise(kept), key=lambda span: span[0] - span[1]):
         text = length_text((end - start) / board.paper.per_metre, board.paper.imperial)
-        size = next((size for size in (SIZE, 2.0) if text_width(text, size) + 1.2 < end - start), None)
+        size = next((size for size in (SIZE, 2.4, 2.0) if text_width(text, size) + 0.8 < end - start), None)
         # A figure too long for its span stands beyond the ends of the witness lines.
         lifts = [-0.8] if size else [2 + 2 * CAP_HEIGHT if outward > 0 else -2.1]
         board.labels.write_first_free(

@@ -81,7 +81,8 @@ class DisplayList:
 
     def stroke(self, layer: Layer, pen: Pen, *paths: Floats | list[tuple[float, float]], entity: str = "") -> None:
         if paths:
-            lines = object_array([shapely.LineString(path) for path in paths])
+            index = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
+            lines = shapely.linestrings(np.concatenate(paths), indices=index)
             self.lines.append(Lines(layer, pen, lines, [entity] * len(paths) if entity else None))
 
     def fill(self, layer: Layer, grey: float, *rings: Floats | list[tuple[float, float]]) -> None:

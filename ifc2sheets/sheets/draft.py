@@ -24,8 +24,8 @@ def draft(
 ) -> Sheet:
     """Return the view's sheet. `rooms` are regions in view space; labels keep off `anchors`, which are pixels."""
     view = board.view
-    for x, y in (anchors * board.per_pixel).tolist():
-        board.labels.take(around(x, y, ANCHOR_CLEARANCE))
+    for anchor in (anchors * board.per_pixel).tolist():
+        board.labels.take(around(anchor, ANCHOR_CLEARANCE))
     draw_building(board, style)
     if view.level is not None:
         draw_opening_symbols(board)

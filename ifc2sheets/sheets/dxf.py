@@ -61,7 +61,7 @@ def _as_dxf(sheet: Sheet, imperial: bool) -> str:
         for _, pen, lines, entities in content.lines:
             weight = min(VALID_DXF_LINEWEIGHTS, key=lambda valid: abs(valid - pen.width * 100))
             style = {"layer": layer.value, "lineweight": weight, "linetype": "Chain" if pen.dash else "Continuous"}
-            for line, entity in zip(lines, entities or [None] * len(lines), strict=True):
+            for line, entity in zip(lines, entities or [""] * len(lines), strict=True):
                 polyline = space.add_lwpolyline(real(shapely.get_coordinates(line)), "xy", dxfattribs=style)
                 if entity:
                     polyline.set_xdata(APPLICATION, [(1000, entity[:255])])

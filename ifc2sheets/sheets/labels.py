@@ -22,7 +22,8 @@ def text_box(text: Text) -> Box:
     return text.x + start, text.y - above, text.x + start + width, text.y + below
 
 
-def around(x: float, y: float, radius: float) -> Box:
+def around(centre: Iterable[float], radius: float) -> Box:
+    x, y = centre
     return x - radius, y - radius, x + radius, y + radius
 
 

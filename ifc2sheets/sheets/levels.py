@@ -11,7 +11,7 @@ from .display import CHAIN, FINE, Layer, Lines, Pen, Text
 from .lettering import height_text, shortened
 
 GROUND_PEN = Pen(0.6)
-NAME_SIZE = 2.8
+NAME_SIZE = 3.1
 START = 48.0  # millimetres left of the building
 GROUND_REACH = 8.0
 
@@ -32,7 +32,7 @@ def draw_levels(board: Board) -> None:
         board.content.fill(Layer.LEVELS, 0, [(x + 2, y), (x + 0.3, y - 2.6), (x + 2, y - 2.6)])
         for text, size, drop in (
             (shortened(name, NAME_SIZE, START - 8), NAME_SIZE, -1),
-            (height_text(height, board.paper.imperial), 2.5, 3),
+            (height_text(height, board.paper.imperial), 2.8, 3.2),
         ):
             board.labels.write_first_free([Text(Layer.LEVELS, text, x + 5, y + drop, size, "start")])
     draw_string(board, heights[::-1], 1, right + OPENINGS_AT, 1)
@@ -49,8 +49,9 @@ def draw_ground(board: Board) -> None:
     if shapely.length(lines).sum() < 0.05 * (right - left):
         y = board.place(np.zeros(2), min(board.model.levels, key=lambda level: abs(level.height)).z)[0, 1] / per_metre
         lines = object_array([shapely.LineString([(left, y), (right, y)])])
-    if board.view.kind == "section":  # the ground stops at the building
-        lines = shapely.difference(lines, shapely.convex_hull(board.poche))
+    sunk = shapely.clip_by_rect(board.poche, left, shapely.total_bounds(lines)[1] - 0.1, right, 1e4)
+    if not sunk.is_empty:  # the ground stops at what a section cuts of the building
+        lines = shapely.difference(lines, shapely.box(sunk.bounds[0], -1, sunk.bounds[2], 1e4))
     lines = shapely.get_parts(lines)
     if (real := shapely.length(lines) > 0.02).any():
         board.content.lines.append(Lines(Layer.GROUND, GROUND_PEN, board.scaled(lines[real])))

@@ -47,11 +47,15 @@ def draw_building(board: Board, style: Style) -> None:
         board.content.lines.append(Lines(Layer.CUT_FILL, HATCH_PEN, _hatch(filled)))
     strokes = board.projection.strokes
     lines = board.scaled(strokes.lines)
-    glazing = (strokes.role == Role.CUT_LIGHT) & (board.model.category[strokes.owner] == "window")
+    category = board.model.category[strokes.owner]
+    glazing = (strokes.role == Role.CUT_LIGHT) & (category == "window")
+    roles = np.where(
+        (strokes.role == Role.OUTLINE) & (category == "stair"), Role.SEEN, strokes.role
+    )  # too fine to outline
     batches = [(Layer.GLAZING, GLAZING_PEN, glazing)]
     for role, (layer, pen) in PENS.items():
         is_bare_cut = role == Role.CUT and style == "outline"
-        batches.append((layer, UNFILLED_CUT_PEN if is_bare_cut else pen, (strokes.role == role) & ~glazing))
+        batches.append((layer, UNFILLED_CUT_PEN if is_bare_cut else pen, (roles == role) & ~glazing))
     for layer, pen, chosen in batches:
         if chosen.any():
             entities = [board.model.drawn[number].entity_id for number in strokes.owner[chosen].tolist()]
@@ -68,4 +72,4 @@ def _hatch(polygons: Shapes) -> Shapes:
         rays = shapely.MultiLineString([[(total - bottom, bottom), (total - top, top)] for total in sums])
         hatches.append(shapely.intersection(rays, polygon))
     pieces: Shapes = shapely.get_parts(hatches)
-    return pieces[shapely.length(pieces) > 0.05]
+    return pieces[np.flatnonzero(shapely.length(pieces) > 0.05)]

@@ -53,13 +53,13 @@ def draw_grids(board: Board) -> None:
         out = (path[-1] - path[-2]) / np.hypot(*(path[-1] - path[-2]))
         for aside in (0, 1, -1, 2, -2):
             centre = path[-1] + out * (GRID_RADIUS + 2 * bool(aside)) + perpendicular(out) * aside * 2.2 * GRID_RADIUS
-            if board.labels.is_free(around(*centre, GRID_RADIUS)):
+            if board.labels.is_free(around(centre, GRID_RADIUS)):
                 leader = [np.array([path[-1], centre - out * GRID_RADIUS])] if aside else []
                 board.content.stroke(Layer.BUBBLES, FINE, arc(centre, GRID_RADIUS), *leader)
                 size = 3.2 if len(grid.name) < 3 else 2.2
                 name = shortened(grid.name, size, 2 * GRID_RADIUS)
                 board.labels.write(Text(Layer.BUBBLES, name, centre[0], centre[1] + size * CAP_HEIGHT / 2, size))
-                board.labels.take(around(*centre, GRID_RADIUS))
+                board.labels.take(around(centre, GRID_RADIUS))
                 break
 
 
@@ -86,7 +86,7 @@ def draw_view_marks(board: Board, views: list[View]) -> None:
 
 def _free_place(board: Board, wanted: Floats, sideways: Floats) -> Floats:
     places = (wanted + sideways * step * sign for step in range(0, 120, 4) for sign in (1, -1))
-    return next((place for place in places if board.labels.is_free(around(*place, 1.45 * MARK_RADIUS))), wanted)
+    return next((place for place in places if board.labels.is_free(around(place, 1.45 * MARK_RADIUS))), wanted)
 
 
 def _bubble(board: Board, layer: Layer, centre: Floats, ahead: Floats, view: View) -> None:
@@ -101,4 +101,4 @@ def _bubble(board: Board, layer: Layer, centre: Floats, ahead: Floats, view: Vie
     x, y = centre
     board.content.stroke(layer, MARK_PEN, arc(centre, MARK_RADIUS), [(x - MARK_RADIUS, y), (x + MARK_RADIUS, y)])
     board.labels.write(Text(layer, view.letter, x, y - 1, 3.4), Text(layer, view.sheet, x, y + 2.6, 2.3))
-    board.labels.take(around(x, y, 1.45 * MARK_RADIUS))
+    board.labels.take(around(centre, 1.45 * MARK_RADIUS))

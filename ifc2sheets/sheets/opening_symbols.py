@@ -13,7 +13,7 @@ from .lettering import CAP_HEIGHT, text_width
 LEAF_PEN = Pen(0.25)
 SWING_PEN = Pen(0.15, 0.2)
 SOLID_WINDOW = 0.05  # metres: a window that is one piece thicker than this has no modelled pane
-NUMBER_SIZE = 2.2
+NUMBER_SIZE = 2.4
 
 
 def draw_opening_symbols(board: Board) -> None:
@@ -102,7 +102,7 @@ def number_openings(board: Board) -> None:
     chosen &= shown.is_cut == (board.view.level is not None)
     filled = board.scaled(board.poche)
     shapely.prepare(filled)
-    middle = board.building.mean(0)
+    middle, ink = board.building.mean(0), board.ink()
     for number, region in zip(shown.component[chosen], shown.region[chosen], strict=True):
         low, high = np.reshape(region.bounds, (2, 2)) * board.per_pixel
         tag, centre, half = model.drawn[number].tag, (low + high) / 2, (high - low) / 2
@@ -115,11 +115,13 @@ def number_openings(board: Board) -> None:
             swing = model.doors[number].axes[1, :2] * (1, -1) if number in model.doors else middle - centre
             out = -out if out @ swing > 0 else out
             clear = opening.depth / 2 * board.paper.per_metre + np.abs(out) @ size
-            places = [centre + side * out * (clear + gap) for side in (1, -1) for gap in (0.8, 2, 3.5, 5)]
+            places = centre + np.outer(np.add([0.8, 2, 3.5, 5, 7], clear) * [[1], [-1]], out)
         else:
-            places = [centre + (0, side * (half[1] + gap)) for side in (-1, 1) for gap in (1.9, 3)]
+            places = centre + np.outer(np.add([1.9, 3], half[1]) * [[-1], [1]], (0, 1))
+        boxes = shapely.box(*(places - size).T, *(places + size).T)
+        crossed = np.isin(np.arange(len(boxes)), ink.query(boxes, "intersects")[0])
+        order = np.argsort(crossed, kind="stable")
         board.labels.write_first_free(
-            Text(Layer.NUMBERS, tag, place[0], place[1] + NUMBER_SIZE * CAP_HEIGHT / 2, NUMBER_SIZE)
-            for place in places
-            if not filled.intersects(shapely.box(*(place - size), *(place + size)))
+            Text(Layer.NUMBERS, tag, x, y + NUMBER_SIZE * CAP_HEIGHT / 2, NUMBER_SIZE)
+            for x, y in places[order[~shapely.intersects(filled, boxes)[order]]].tolist()
         )

@@ -11,7 +11,7 @@ from .board import Board
 from .display import Layer, Text
 from .lettering import area_text, shortened, text_width
 
-SIZES = (3.2, 2.6, 2.0)
+SIZES = (3.6, 2.9, 2.2)
 SMALLEST = 1.6
 AREA_SIZE = 0.82  # of the name's
 LEADING = 1.15
@@ -22,7 +22,7 @@ Rows = list[tuple[str, float]]
 
 def label_rooms(board: Board, regions: dict[int, Shape]) -> None:
     """Label the rooms, given their regions in view space."""
-    ink = shapely.STRtree(np.concatenate([[], *(lines.lines for lines in board.content.lines)]))
+    ink = board.ink()
     for number in sorted(regions, key=lambda k: regions[k].area):  # small rooms have the least choice
         room = board.model.rooms.records[number]
         if room.name:

@@ -12,7 +12,7 @@ SMALLEST_TREAD = 0.06  # square metres
 LEAST_RISE = 0.08
 MOST_RISE = 0.45
 HEAD = 2.0  # millimetres
-SIZE = 2.2
+SIZE = 2.4
 
 
 def treads(triangles: Floats) -> Floats:
@@ -57,6 +57,8 @@ def draw_stair_arrows(board: Board) -> None:
         visible = shapely.transform(region, lambda points: points * board.per_pixel)
         visible = visible.buffer(0.08 * board.paper.per_metre, quad_segs=2)
         up = steps[(steps[:, 2] > floor + 0.02) & (steps[:, 2] < -camera.corner[2])]
+        if len(up) >= 2:
+            _break_line(board, number, up)
         for word, run in (("UP", up), ("DN", steps[steps[:, 2] <= floor + 0.02][::-1])):
             breaks = np.flatnonzero(np.abs(np.diff(run[:, 2])) > MOST_RISE)
             run = run[: breaks[0] + 1] if len(breaks) else run
@@ -70,6 +72,23 @@ def draw_stair_arrows(board: Board) -> None:
             if len(pieces):
                 first = pieces[shapely.distance(pieces, shapely.Point(path[0])).argmin()]
                 _arrow(board, shapely.get_coordinates(first.simplify(0.3)), word, board.model.drawn[number].entity_id)
+
+
+def _break_line(board: Board, number: int, steps: Floats) -> None:
+    """Draw the zigzag, slantwise across the flight, where the plan cuts it."""
+    faces = board.scaled(board.projection.caps.polygons[board.projection.cap_owner == number])
+    before, last = board.place(steps[-2:, :2])
+    faces = faces[shapely.dwithin(faces, shapely.Point(last), 0.6 * board.paper.per_metre)]
+    if not len(faces) or not (last != before).any():
+        return
+    ahead = (last - before) / np.hypot(*(last - before))
+    axes = np.array([perpendicular(ahead), ahead])
+    local = shapely.get_coordinates(faces[shapely.area(faces).argmax()]) @ axes.T
+    low, high = local.min(0), local.max(0)
+    if high[0] - low[0] > 5 and high[1] - low[1] > 1.5:
+        zigzag = (low + high) / 2 + np.array([(-0.9, 0), (-0.3, 1.2), (0.3, -1.2), (0.9, 0)])
+        path = np.vstack([low, zigzag, high]) @ axes
+        board.content.stroke(Layer.STAIRS, FINE, path, entity=board.model.drawn[number].entity_id)
 
 
 def _covered(board: Board, steps: Floats) -> shapely.Geometry:

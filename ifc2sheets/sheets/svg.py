@@ -23,7 +23,8 @@ def _lines(lines: Lines) -> str:
     for entity, own in groupby(zip(lines.entities or [""] * len(paths), paths, strict=True), lambda pair: pair[0]):
         identity = f' data-entity-id="{escape(entity)}"' if entity else ""
         elements.append(f'<path{identity} d="{"".join(path for _, path in own)}"/>\n')
-    return f'<g fill="none" stroke="{_grey(pen.grey)}" stroke-width="{pen.width * 100:g}"{dash}>\n{"".join(elements)}</g>\n'
+    style = f'fill="none" stroke="{_grey(pen.grey)}" stroke-width="{pen.width * 100:g}"{dash}'
+    return f"<g {style}>\n{''.join(elements)}</g>\n"
 
 
 def _text(text: Text) -> str:

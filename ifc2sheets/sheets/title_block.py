@@ -32,7 +32,7 @@ def draw_title_block(board: Board, credits: Credits, page: Floats) -> None:
     paper, view = board.paper, board.view
     units = "Feet and inches" if paper.imperial else "Dimensions in mm, levels in m"
     free = right - left - 46 - 34 - 20
-    cells = (
+    cells: tuple[tuple[float, str, str, float, list[str]], ...] = (
         (free * 0.55, "PROJECT", credits.project, 5.5, [credits.source, credits.terms]),
         (free * 0.45, "DRAWING", view.title, 5.5, [_how_cut(board)]),
         (46, f"SCALE ON {paper.name}", paper.scale_text, 5.0, [units]),
