@@ -1,6 +1,8 @@
 """What all stored records share: reading, writing, safe paths and the format check."""
 
+import codecs
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, TypeVar
@@ -63,14 +65,50 @@ def read_record(path: Path, kind: type[R]) -> R:
 
 def read_lines(path: Path, kind: type[R]) -> list[R]:
     """Read one record from each line that is not empty."""
+    return _parse_lines(path, read_text(path).split("\n"), kind)
+
+
+def read_log(path: Path, kind: type[R]) -> list[R]:
+    """Read what `append_line` wrote, less a last line that a kill tore. A log that was never begun is empty."""
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8) if path.exists() else b""
+    *lines, last = data.split(b"\n")
+    return _parse_lines(path, [*lines, last] if _is_whole(last) else lines, kind)
+
+
+def _is_whole(line: bytes) -> bool:
+    try:
+        json.loads(line)
+    except ValueError:
+        return False
+    return True
+
+
+def _parse_lines(path: Path, lines: Iterable[str | bytes], kind: type[R]) -> list[R]:
     records = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(lines, 1):
         if line.strip():
             try:
                 records.append(kind.model_validate_json(line))
             except ValidationError as error:
                 raise InputError(f"{path}, line {number}: {first_fault(error)}") from None
     return records
+
+
+def append_line(path: Path, record: BaseModel) -> None:
+    """Add a record to a log, and return once it is on disk. Callers on several threads take turns."""
+    with path.open("a+b") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+        ending = b""
+        if file.read(1) not in (b"", b"\n"):
+            file.seek(0)
+            last = file.read().rpartition(b"\n")[2]
+            if _is_whole(last):
+                ending = b"\n"
+            else:
+                file.truncate(file.tell() - len(last))
+        file.write(ending + as_line(record))
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def write_record(path: Path, record: BaseModel) -> None:
