@@ -1,0 +1,1 @@
+"""Questions from target records, model runs and scores."""

@@ -1,0 +1,198 @@
+"""An item set: public items, private answers, and where they came from."""
+
+import hashlib
+import os
+import shutil
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self, TypeAlias
+
+from pydantic import JsonValue, model_validator
+
+from ifc2sheets.errors import InputError
+from ifc2sheets.records import Source
+from ifc2sheets.records.base import FORMAT, Record, RelativePath, read_lines, read_record, write_lines, write_record
+from ifc2sheets.records.lock import LOCK, write_lock
+from ifc2sheets.records.schema import XY, Geometry
+
+ABOUT, ITEMS, ANSWERS = "set.json", "items.jsonl", "answers.jsonl"
+KIND = "item set"
+AnswerType: TypeAlias = Literal["choice", "point", "line", "text"]
+Value: TypeAlias = str | XY | tuple[XY, XY]
+
+
+class Item(Record):
+    """A line of `items.jsonl`: all that a model or a person is given."""
+
+    item_id: str
+    family: str
+    cell: str | None = None
+    """The readout, rendering and grid, in a suite that asks each question in several ways."""
+    prompt: str
+    """The question alone. The runner adds how to reply."""
+    images: list[RelativePath] = []
+    answer_type: AnswerType
+    choices: list[str] | None = None
+    answer_image: int | None = None
+    """The index of the image in which a point or line is given."""
+
+    @model_validator(mode="after")
+    def _has_choices(self) -> Self:
+        if self.answer_type == "choice" and not self.choices:
+            raise ValueError("a choice item needs choices")
+        return self
+
+    @property
+    def key(self) -> str:
+        return f"{self.family}/{self.cell}" if self.cell else self.family
+
+
+class Rule(Record):
+    """What counts as right for a short answer."""
+
+    unit: str | None = None
+    """Of a number; a reply in another unit is converted."""
+    tolerance: float | None = None
+    """How far a number may be off, in that unit."""
+    accepted: list[str] = []
+    """Other right answers."""
+
+
+class Answer(Record):
+    """A line of `answers.jsonl`."""
+
+    item_id: str
+    building_id: str
+    answer: Value
+    target_ids: list[str] = []
+    question_id: str | None = None
+    """Shared by the cells of one question."""
+    note: str | None = None
+    """The kind of negative or of target."""
+    region: Geometry | None = None
+    """Around a point, in 0 to 1000."""
+    rule: Rule | None = None
+    other_buildings: list[str] = []
+    """Those whose pictures the item also shows."""
+    difficulty: str | None = None
+
+
+class Origin(Record):
+    """A building that a set was made from."""
+
+    building_id: str
+    source: Source
+    lock_sha256: str | None = None
+    reviews_sha256: str | None = None
+    """Of the review log as it stood."""
+
+
+class Guess(Record):
+    """What a guesser that sees no drawing scores on one family."""
+
+    family: str
+    clue: str
+    accuracy: float
+    chance: float
+    luck: float
+    """What it scores at most, 999 times in 1000, on shuffled answers."""
+
+
+class About(Record):
+    """The contents of `set.json`."""
+
+    format: int = FORMAT
+    suite: str
+    source_kind: Literal["ifc", "published", "own"]
+    options: dict[str, JsonValue] = {}
+    buildings: list[Origin] = []
+    counts: dict[str, int] = {}
+    notes: list[str] = []
+    """Why it holds fewer items than were asked for."""
+    guesses: list[Guess] = []
+    parent: str | None = None
+    """The `digest` of the set that this one is a part of."""
+    screened_by: list[str] = []
+    """The models that took part in choosing its items."""
+
+
+@dataclass(frozen=True)
+class ItemSet:
+    """The public part of an item set."""
+
+    path: Path
+    about: About
+    items: list[Item]
+    digest: str
+    """The SHA-256 of `items.jsonl`, by which runs know their set."""
+
+
+def read_set(path: str | os.PathLike[str]) -> ItemSet:
+    """Read a set's public files. `items.jsonl` alone is enough. Raises InputError if it is damaged."""
+    folder = Path(path)
+    if not (folder / ITEMS).is_file():
+        raise InputError(f"{folder} is not an item set: it has no {ITEMS}")
+    about = read_record(folder / ABOUT, About) if (folder / ABOUT).exists() else About(suite="own", source_kind="own")
+    items = read_lines(folder / ITEMS, Item)
+    if not items:
+        raise InputError(f"{folder / ITEMS} holds no items")
+    _refuse_repeats(folder / ITEMS, (item.item_id for item in items))
+    return ItemSet(folder, about, items, hashlib.sha256((folder / ITEMS).read_bytes()).hexdigest())
+
+
+def _refuse_repeats(path: Path, item_ids: Iterable[str]) -> None:
+    for item_id, count in Counter(item_ids).most_common(1):
+        if count > 1:
+            raise InputError(f"{path} has the item {item_id} {count} times")
+
+
+def read_answers(item_set: ItemSet) -> dict[str, Answer]:
+    """Return the answer of each item, by its id."""
+    path = item_set.path / ANSWERS
+    lines = read_lines(path, Answer)
+    _refuse_repeats(path, (answer.item_id for answer in lines))
+    answers = {answer.item_id: answer for answer in lines}
+    for item in item_set.items:
+        if item.item_id not in answers:
+            raise InputError(f"{path} has no answer for the item {item.item_id}")
+        if not fits(item, answers[item.item_id].answer):
+            raise InputError(f"{path}: the answer of {item.item_id} is not a {item.answer_type} that the item allows")
+    return answers
+
+
+def fits(item: Item, value: Value) -> bool:
+    if isinstance(value, str):
+        return item.answer_type == "text" or value in (item.choices or ())
+    numbers = flat(value)
+    return len(numbers) == {"point": 2, "line": 4}.get(item.answer_type) and all(0 <= n <= 1000 for n in numbers)
+
+
+def flat(value: Value) -> list[float]:
+    """Return the coordinates of a point or line."""
+    assert not isinstance(value, str)
+    return [number for part in value for number in (part if isinstance(part, tuple) else (part,))]
+
+
+def write_set(folder: Path, about: About, items: list[Item], answers: list[Answer], parents: Iterable[Path]) -> None:
+    """Write the records beside the images that are already in the folder, and lock it."""
+    counts = Counter(item.key for item in items)
+    write_record(folder / ABOUT, about.model_copy(update={"counts": dict(sorted(counts.items()))}))
+    write_lines(folder / ITEMS, items)
+    write_lines(folder / ANSWERS, answers)
+    write_lock(folder, KIND, [parent for parent in parents if (parent / LOCK).is_file()])
+
+
+def write_subset(
+    parent: ItemSet, answers: list[Answer], folder: Path, about: About | None = None, also_from: Iterable[Path] = ()
+) -> None:
+    """Write, into a new or empty folder, the parent's items that have these answers as a set that names its parent."""
+    kept = {answer.item_id: answer for answer in answers}
+    items = [item for item in parent.items if item.item_id in kept]
+    folder.mkdir(parents=True, exist_ok=True)
+    for image in {image for item in items for image in item.images}:
+        (folder / image).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(parent.path / image, folder / image)
+    about = (about or parent.about).model_copy(update={"parent": parent.digest, "guesses": []})
+    write_set(folder, about, items, [kept[item.item_id] for item in items], [parent.path, *also_from])
