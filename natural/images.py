@@ -1,0 +1,67 @@
+"""Reading PNG and JPEG files as their viewers show them."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import ExifTags, Image, ImageChops, ImageOps
+
+from ifc2sheets.errors import InputError
+
+SUFFIXES = (".png", ".jpg", ".jpeg")
+ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
+
+
+def image_files(path: Path) -> list[Path]:
+    """Return a file, or a folder's images in the order in which people count: 2 before 10."""
+    if not path.exists():
+        raise InputError(f"{path} is missing")
+    if not path.is_dir():
+        return [path]
+    files = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and not file.name.startswith(".")]
+    if not files:
+        raise InputError(f"{path} holds no PNG or JPEG image")
+    return sorted(files, key=lambda file: (re.sub(r"\d+", lambda n: n[0].zfill(12), file.name.casefold()), file.name))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    try:
+        # An A0 sheet at 300 dpi is past the size at which Pillow warns, and below that at which it refuses.
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=("PNG", "JPEG")) as image:
+            yield image
+    except Image.DecompressionBombError:
+        most = 2 * (Image.MAX_IMAGE_PIXELS or 0) // 10**6
+        raise InputError(f"{path} has over {most} million pixels; save it at a lower resolution") from None
+    except Image.UnidentifiedImageError:
+        raise InputError(f"{path} is not a PNG or JPEG image; save it as one") from None
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{path} cannot be read as an image: {error}") from None
+
+
+def shown_size(path: Path) -> tuple[int, int]:
+    with _opened(path) as image:
+        turned = image.getexif().get(ExifTags.Base.Orientation) in ON_ITS_SIDE
+        return (image.height, image.width) if turned else image.size
+
+
+def read_image(path: Path) -> Image.Image:
+    """Return the image upright, on white, in 8-bit grey or colour, and without its metadata."""
+    with _opened(path) as stored:
+        image = ImageOps.exif_transpose(stored)
+        if image.mode.startswith("I"):
+            image = image.point(lambda value: value / 257).convert("L")
+        if image.has_transparency_data:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        image = image.convert("L" if image.mode in ("1", "L") else "RGB")
+    image.info = {}
+    return image
+
+
+def save_drawing(image: Image.Image, path: Path) -> None:
+    """Save as PNG, in grey if there is no colour to lose."""
+    first, *others = image.split()
+    is_grey = not any(ImageChops.difference(first, band).getbbox() for band in others)
+    (first if is_grey else image).save(path, compress_level=3)

@@ -1,0 +1,53 @@
+"""The import: from published drawings and their annotations to a building folder."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ifc2sheets.progress import Progress, silent
+
+from .mistakes import Findings
+from .options import AnyPath, ImportOptions
+
+if TYPE_CHECKING:
+    from ifc2sheets.records import BuildingFolder
+
+
+def import_drawings(
+    drawings: AnyPath,
+    annotations: AnyPath | Sequence[AnyPath] | None = None,
+    output: AnyPath | None = None,
+    options: ImportOptions | None = None,
+    *,
+    progress: Progress = silent,
+) -> "BuildingFolder":
+    """Write the building folder of an annotated drawing set, and return the folder's records.
+
+    `drawings` is a PDF or a folder of PNG and JPEG sheets. `annotations` are files or folders in any of the known
+    formats, and default to the PDF's own markups or the files beside the sheets. `output` defaults to
+    `out/<the drawings' name>`. Raises AnnotationError with all the mistakes in the annotations, or InputError if a
+    file, an option or the output cannot be used. Nothing is written in either case.
+    """
+    # Imported here so that the command's help loads no heavy library.
+    from ifc2sheets.records import BuildingFolder
+    from ifc2sheets.records.staging import check_replaceable, staged
+
+    from .folder import write_folder
+    from .layout import lay_out
+    from .photographs import find_photographs
+    from .sources import gather, name_of
+    from .targets import Survey
+
+    options, findings = options or ImportOptions(), Findings()
+    named = [annotations] if isinstance(annotations, str | os.PathLike) else annotations or []
+    destination = Path("out", name_of(Path(drawings))) if output is None else Path(output)
+    check_replaceable(destination, "building")
+    photographs = find_photographs(options.exterior, options.interior)
+    sources = gather(Path(drawings), list(map(Path, named)), options, findings, progress)
+    crops = lay_out(sources.shapes, sources.sheets, findings)
+    survey = Survey.of(crops, findings)
+    findings.raise_mistakes()
+    with staged(destination, "building") as folder:
+        building, targets = write_folder(folder, sources, crops, survey, photographs, findings, progress)
+    return BuildingFolder(destination, building, targets)

@@ -1,0 +1,74 @@
+"""Mistakes in annotations, which are gathered so that one run reports them all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ifc2sheets.errors import InputError
+
+if TYPE_CHECKING:
+    from .shapes import Marked
+
+
+def printable(text: str) -> str:
+    """Return text on one line, without control characters or the stray bytes that a file's name may hold."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
+def quoted(text: str) -> str:
+    text = printable(text)
+    return f'"{text if len(text) <= 70 else text[:69] + "…"}"'
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def some(texts: Iterable[str], most: int = 6) -> str:
+    """Return the first few different texts as a list in prose."""
+    different = list(dict.fromkeys(texts))
+    return ", ".join(different[:most]) + f" and {len(different) - most:,} more" * (len(different) > most)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """One thing to put right. `page` is "page 6", or the name of the image that was annotated."""
+
+    page: str
+    label: str
+    problem: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return printable(f"{self.page}, {quoted(self.label)}: {self.problem}; {self.remedy}")
+
+
+class AnnotationError(InputError):
+    """The annotations cannot be imported as they are. `mistakes` holds all that is wrong with them."""
+
+    def __init__(self, mistakes: list[Mistake]) -> None:
+        super().__init__(mistakes)
+        self.mistakes = mistakes
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.mistakes))
+
+
+@dataclass
+class Findings:
+    """What an import has found wrong or doubtful so far."""
+
+    mistakes: list[tuple[int, Mistake]] = field(default_factory=list)
+    """Each after the number of its page, to sort by."""
+    warnings: list[str] = field(default_factory=list)
+
+    def mistake(self, shape: "Marked", problem: str, remedy: str) -> None:
+        self.mistakes.append((shape.page, Mistake(shape.where, shape.text, problem, remedy)))
+
+    def doubt(self, shape: "Marked", text: str) -> None:
+        self.warnings.append(printable(f"{shape.where}, {quoted(shape.text)}: {text}"))
+
+    def raise_mistakes(self) -> None:
+        if self.mistakes:
+            in_order = sorted(self.mistakes, key=lambda found: found[0])
+            raise AnnotationError(list(dict.fromkeys(mistake for _, mistake in in_order)))

@@ -1,0 +1,40 @@
+"""The options of an import, with their defaults and limits."""
+
+import os
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from ifc2sheets.errors import InputError
+
+AnyPath: TypeAlias = str | os.PathLike[str]
+Origin: TypeAlias = Literal["manual", "model-labelled"]
+LEAST_DPI, MOST_DPI = 20, 1200
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions:
+    """How to import. Each field is the command's option of the same name; one left unset is a manifest's to set."""
+
+    building_id: str | None = None
+    origin: Origin | None = None
+    hide_layers: tuple[str, ...] = ()
+    dpi: int | None = None
+    exterior: tuple[AnyPath, ...] = ()
+    interior: tuple[AnyPath, ...] = ()
+    url: str | None = None
+    licence: str | None = None
+    attribution: str | None = None
+    redistributable: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.origin not in (None, *get_args(Origin)):
+            raise InputError(f"origin must be one of {', '.join(get_args(Origin))}, not {self.origin!r}")
+        check_dpi(self.dpi)
+        for name in ("hide_layers", "exterior", "interior"):
+            value = getattr(self, name)
+            object.__setattr__(self, name, (value,) if isinstance(value, str | os.PathLike) else tuple(value))
+
+
+def check_dpi(dpi: int | None) -> None:
+    if dpi is not None and not LEAST_DPI <= dpi <= MOST_DPI:
+        raise InputError(f"dpi must be from {LEAST_DPI} to {MOST_DPI}, not {dpi}")

@@ -1,0 +1,134 @@
+"""Gathering what an import starts from: the sheets, the shapes on them, and the terms of their use."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ifc2sheets.errors import InputError
+from ifc2sheets.progress import Progress
+from ifc2sheets.records import Source, SourceFile
+from ifc2sheets.records.lock import sha256
+
+from .images import SUFFIXES, image_files
+from .manifest import Manifest, annotation_of
+from .mistakes import Findings, printable, some
+from .options import ImportOptions
+from .pdf_sheets import PdfSheets
+from .placing import labelled, placed
+from .readers import annotation_files, read_annotations
+from .shapes import Marked
+from .sheets import ImageSheets, Sheets
+
+MOST_SHAPES = 100_000
+MOST_SHEETS = 5000
+TERMS = ("url", "licence", "attribution", "redistributable")
+
+
+@dataclass(frozen=True)
+class Sources:
+    sheets: Sheets
+    shapes: list[Marked]
+    """Those with labels, in their sheets' units."""
+    manifest: Manifest
+    """Of this import, with the options applied."""
+
+
+def sheet_files(drawings: Path) -> list[Path]:
+    files = image_files(drawings)
+    if len(files) > MOST_SHEETS:
+        raise InputError(f"{drawings} has {len(files):,} sheets; a set may have {MOST_SHEETS:,}")
+    return files
+
+
+def open_sheets(files: list[Path]) -> Sheets:
+    return ImageSheets(files) if files[0].suffix.lower() in SUFFIXES else PdfSheets(files[0])
+
+
+def source_file(path: Path) -> SourceFile:
+    return SourceFile(name=printable(path.name), sha256=sha256(path))
+
+
+def name_of(drawings: Path) -> str:
+    return printable(drawings.resolve().name if drawings.is_dir() else drawings.stem)
+
+
+def gather(
+    drawings: Path, annotations: list[Path], options: ImportOptions, findings: Findings, progress: Progress
+) -> Sources:
+    files = sheet_files(drawings)
+    sheets = open_sheets(files)
+    if not annotations and isinstance(sheets, ImageSheets):
+        annotations = [drawings if drawings.is_dir() else drawings.with_suffix(".json")]  # where LabelMe saves
+    read_from = list(dict.fromkeys(file for path in annotations for file in annotation_files(path))) or [drawings]
+    shapes, shared = _read(read_from, findings, progress)
+    hashed = [source_file(file) for file in files]
+    if shared:
+        sheets = _matching(shared, sheets, hashed)
+    if not (shapes := labelled(shapes, findings)) and not findings.mistakes:
+        raise InputError(
+            f"No labels in {some(map(str, annotations or [drawings]))}"
+            + "".join(f" ({text[0].lower()}{text[1:]})" for text in findings.warnings[-1:])
+            + '; draw a rectangle labelled "plan ground" or the like around each drawing'
+            + ", or name an annotation file" * (not annotations)
+        )
+    shapes = placed(shapes, sheets, findings)
+    base = shared or Manifest(
+        building_id=name_of(drawings) or "building", source=Source(kind="published", files=hashed), annotations=[]
+    )
+    terms = {name: value for name in TERMS if (value := getattr(options, name)) is not None}
+    manifest = Manifest(
+        building_id=printable(options.building_id or "") or base.building_id,
+        source=base.source.model_copy(update=terms | {"kind": "published"}),
+        origin=options.origin or base.origin,
+        hide_layers=sheets.hide(list(options.hide_layers) or base.hide_layers),
+        dpi=options.dpi or base.dpi,
+        annotations=[],
+    )
+    if read_from == [drawings] and (manifest.source.url or manifest.source.redistributable is False):
+        findings.warnings.append(
+            f"The recorded hash is that of your marked-up {drawings.name}, which nobody else's copy will match; "
+            "to share the manifest, name the published PDF first and the marked-up one after it"
+        )
+    return Sources(sheets, shapes, manifest)
+
+
+def with_annotations(sources: Sources) -> Manifest:
+    """Return the manifest with the shapes, in an order that does not depend on the tool that drew them."""
+    shapes = sorted(sources.shapes, key=lambda shape: (shape.page, shape.text.casefold(), shape.points))
+    members = Counter((shape.page, shape.group) for shape in shapes)
+    shapes = [shape if members[shape.page, shape.group] > 1 else replace(shape, group=None) for shape in shapes]
+    return sources.manifest.model_copy(update={"annotations": list(map(annotation_of, shapes))})
+
+
+def _read(files: list[Path], findings: Findings, progress: Progress) -> tuple[list[Marked], Manifest | None]:
+    shapes: list[Marked] = []
+    shared = None
+    for done, file in enumerate(files):
+        progress("Reading annotations", done, len(files))
+        found = read_annotations(file, findings)
+        if isinstance(found, Manifest):
+            if shared:
+                raise InputError(f"{file} is a second manifest; name one")
+            shared, found = found, found.shapes()
+        shapes += found
+        if len(shapes) > MOST_SHAPES:
+            raise InputError(f"The annotations hold over {MOST_SHAPES:,} shapes, the most for one building")
+    return shapes, shared
+
+
+def _matching(manifest: Manifest, sheets: Sheets, hashed: list[SourceFile]) -> Sheets:
+    """Return the reader's own sheets in the manifest's order, whatever they are called now."""
+    own = {file.sha256: path for file, path in zip(hashed, sheets.files, strict=True)}
+    if not manifest.source.files:
+        raise InputError("The manifest names no file in source.files, so the drawings cannot be checked against it")
+    for wanted in manifest.source.files:
+        if wanted.sha256.strip().lower() not in own:
+            yours = f"{sheets.files[0]} has {hashed[0].sha256}" if len(hashed) == 1 else "no sheet here has that"
+            remedy = f"get it from {manifest.source.url}" if manifest.source.url else "get the same edition"
+            raise InputError(
+                printable(
+                    f"The annotations were made on {wanted.name} with SHA-256 {wanted.sha256}, and {yours}; {remedy}"
+                )
+            )
+    files = [own[wanted.sha256.strip().lower()] for wanted in manifest.source.files]
+    return ImageSheets(files) if isinstance(sheets, ImageSheets) else sheets
