@@ -105,11 +105,12 @@ class Reviews:
         decision = self.decision(target)
         return "open" if decision is None else "accepted" if decision.action == "accept" else "rejected"
 
-    def changed(self, target: Target) -> bool:
-        """Return whether the target has a decision, and is no longer what the reviewer saw."""
+    def changed(self, target: Target, now: Seen | None = None) -> bool:
+        """Return whether the target has a decision, and is no longer what the reviewer saw. `now` saves hashing it."""
         if self.decision(target) is None:
             return False
-        return self._last[target.drawing_id, target.kind, target.entity_id][1] != self.seen(target).fingerprint
+        _, fingerprint = self._last[target.drawing_id, target.kind, target.entity_id]
+        return fingerprint != (now or self.seen(target)).fingerprint
 
     def barred(self, target: Target) -> bool:
         """Return whether the building is rejected, or the drawing that the target lies on or stands for."""

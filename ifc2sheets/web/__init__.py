@@ -1,0 +1,1 @@
+"""What the review page and the study share: a guarded server, and a pan-and-zoom viewer."""

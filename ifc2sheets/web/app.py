@@ -1,0 +1,107 @@
+"""The Flask application under both pages: whom it answers, and what it lets out."""
+
+import ipaddress
+import mimetypes
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, request, send_file, send_from_directory
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from ..errors import InputError
+from ..records.base import R, first_fault
+
+MOST_REQUEST_BYTES = 1_000_000
+IMAGE_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp"}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def new_app(package: str, names: Collection[str], by_address: bool) -> Flask:
+    """Return an application that serves a package's `static` folder, and ours as `/shared`.
+
+    It answers to loopback and to these host names, and with `by_address` to any IP address.
+    """
+    mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
+    app = Flask(package)
+    app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        # Another site can point a name of its own at this machine, but it cannot take an address for its name.
+        name = urlsplit(f"//{request.host}").hostname or ""
+        if not (is_loopback(name) or name in names or (by_address and _address(name))):
+            abort(403, "This server does not answer to that host name.")
+        origin = request.headers.get("Origin")
+        foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
+        follows_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+        if (foreign and not follows_link) or (origin and origin.partition("://")[2] != request.headers.get("Host")):
+            abort(403, "Requests from other sites are refused.")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    @app.get("/shared/<name>")
+    def shared(name: str) -> Response:
+        return send_from_directory(Path(__file__).with_name("static"), name)
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> Response:
+        return Response(error.description, error.code, mimetype="text/plain")
+
+    @app.errorhandler(InputError)
+    def bad_input(error: InputError) -> Response:
+        return Response(str(error), 400, mimetype="text/plain")
+
+    @app.errorhandler(OSError)
+    def disk_failed(error: OSError) -> Response:
+        return Response(f"The server could not use its files: {error.strerror}.", 500, mimetype="text/plain")
+
+    return app
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(name)
+    except ValueError:
+        return None
+
+
+def is_loopback(name: str) -> bool:
+    address = _address(name)
+    return address.is_loopback if address else name.lower() == "localhost"
+
+
+def read_body(kind: type[R]) -> R:
+    """Return the request's body. It must be JSON, which another site cannot send without asking first."""
+    if not request.is_json:
+        abort(415, "Send JSON.")
+    try:
+        return kind.model_validate_json(request.get_data())
+    except ValidationError as error:
+        abort(400, first_fault(error))
+
+
+def image_inside(folder: Path, name: str) -> Path:
+    """Return an image's path. Raises InputError if it is missing, no image, or a link that leads out of the folder."""
+    path = (folder / name).resolve()
+    if not path.is_relative_to(folder.resolve()) or path.suffix.lower() not in IMAGE_TYPES or not path.is_file():
+        raise InputError(f"{name} is not an image inside {folder}")
+    return path
+
+
+def send_image(folder: Path, name: str) -> Response:
+    try:
+        path = image_inside(folder, name)
+    except InputError:
+        abort(404, "There is no such image.")
+    return send_file(path, IMAGE_TYPES[path.suffix.lower()], download_name=f"image{path.suffix}")

@@ -1,0 +1,80 @@
+"""Listening for a page's requests."""
+
+import contextlib
+import errno
+import socket
+import threading
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+from ..errors import InputError
+from .app import is_loopback, new_app
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class PortTakenError(InputError):
+    """Another program listens there."""
+
+
+class _Handler(WSGIRequestHandler):
+    timeout = 60  # seconds that a silent client may hold a thread
+
+    def log(self, type: str, message: str, *args: Any) -> None:
+        """Log nothing: a request's line holds a private link and a network address."""
+
+
+class Server:
+    """A page's server, which listens from when it is made.
+
+    `serve()` answers until interrupted. In a `with` block it answers on a thread, and closes at the end.
+    """
+
+    def __init__(self, package: str, host: str, port: int, public_url: str | None = None) -> None:
+        self.private = is_loopback(host) and public_url is None
+        """Whether only this machine can reach it."""
+        name = socket.gethostname() if host in EVERY_ADDRESS else host
+        public = _origin(public_url) if public_url else None
+        names = {name.lower(), urlsplit(public or "").hostname or name.lower()}
+        self.app = new_app(package, names, by_address=not is_loopback(host))
+        with _listen(host, port) as listener:
+            self._server = make_server(
+                host, port, self.app, threaded=True, request_handler=_Handler, fd=listener.fileno()
+            )
+            self.port: int = listener.getsockname()[1]
+        self.url = f"{public}/" if public else f"http://{f'[{name}]' if ':' in name else name}:{self.port}/"
+        """Where a browser finds the page."""
+
+    def serve(self) -> None:
+        with contextlib.suppress(KeyboardInterrupt):
+            self._server.serve_forever(0.1)
+
+    def __enter__(self) -> Self:
+        self._thread = threading.Thread(target=self.serve, daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._server.shutdown()
+        self._thread.join()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not host.strip():  # which a socket takes for every address
+        raise InputError("The host is empty; name one, such as 127.0.0.1")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise PortTakenError(f"Port {port} is in use; choose another with --port") from None
+        raise InputError(f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}") from None
+
+
+def _origin(url: str) -> str:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(url.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/") and not parts.query:
+            return f"{parts.scheme}://{parts.netloc}"
+    raise InputError(f"{url!r} is not a site's address; write it as https://study.example.org, with no path")
