@@ -33,7 +33,18 @@ def build(
     one is complete, and keeps its reviews. `progress` is called with a step's name, the amount done and the total
     (0 if unknown). Raises InputError, with nothing written, if a file, option or the output cannot be used.
     """
-    # Imported here so that the command's help, and reading the options, load no heavy library.
+    options = options or BuildOptions()
+    paths = [Path(models)] if isinstance(models, str | os.PathLike) else list(dict.fromkeys(map(Path, models)))
+    if not paths:
+        raise InputError("Name at least one IFC file")
+    building_id = options.building_id or _printable(paths[0].stem)
+    destination = Path("out", paths[0].stem) if output is None else Path(output)
+
+    # Imported here so that the command's help loads no heavy library, and the rest load while meshing runs.
+    from ifc2sheets.model.sources import open_sources
+
+    sources = open_sources(paths, options.mesher)
+
     from ifc2sheets import records
     from ifc2sheets.model.load import load
     from ifc2sheets.projection.kernels import when_compiling
@@ -47,16 +58,9 @@ def build(
     from .targets import section_spans
     from .views import choose_views
 
-    options = options or BuildOptions()
-    paths = [Path(models)] if isinstance(models, str | os.PathLike) else list(dict.fromkeys(map(Path, models)))
-    if not paths:
-        raise InputError("Name at least one IFC file")
-    building_id = options.building_id or _printable(paths[0].stem)
-    destination = Path("out", paths[0].stem) if output is None else Path(output)
     check_replaceable(destination, "building")
-
     with when_compiling(lambda: progress("Compiling kernels, which only the first run does", 0, 0)):
-        model = load(paths, options.mesher, options.building, progress)
+        model = load(sources, options.building, progress)
         views, paper = choose_views(model, options)
         files = [records.SourceFile(name=_printable(path.name), sha256=sha256(path)) for path in paths]
         settings = asdict(options)

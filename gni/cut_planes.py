@@ -9,6 +9,7 @@ from ifc2sheets.projection.mesh import area_vectors, lengths
 from ifc2sheets.projection.tolerances import HAIR, TOUCH
 
 STEP = 0.05  # metres between the places tried
+FIRST_STEP = 0.02543  # off round lengths, so that rounding noise decides nothing
 CLEARANCE = 0.25  # from a wall that runs the same way
 THICKEST_WALL = 1.2
 LONG_BUILDING = 40.0  # beyond this, a second cross section
@@ -92,7 +93,7 @@ def place_sections(model: Model) -> list[tuple[int, float, int]]:
     sections: list[tuple[int, float, int]] = []
     for axis in np.argsort(np.ptp(box, axis=0)[:2].round(2), kind="stable").tolist():
         low, high = box[:, axis]
-        places = np.arange(low + STEP / 2, high, STEP) if high - low > STEP else np.array([(low + high) / 2])
+        places = np.arange(low + FIRST_STEP, high, STEP) if high - low > STEP else np.array([(low + high) / 2])
         off_centre = np.abs(places - (low + high) / 2) / max(high - low, STEP)
         score = _merit(model, axis, places) - 6 * off_centre**2 - 0.3 * off_centre - 5 * (off_centre > 0.45)
         score -= 0.6 * np.log1p(_along_walls(model, axis, places, CLEARANCE))

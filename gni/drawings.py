@@ -1,12 +1,10 @@
 """Making one drawing: its projection, records, sheet and files."""
 
-import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from ifc2sheets import records
 from ifc2sheets.arrays import Floats
@@ -18,6 +16,7 @@ from ifc2sheets.sheets.draft import draft
 from ifc2sheets.sheets.linework import poche
 from ifc2sheets.sheets.paper import Paper
 from ifc2sheets.sheets.pdf import PdfSheet
+from ifc2sheets.sheets.png import write_png
 from ifc2sheets.sheets.svg import write_svg
 from ifc2sheets.sheets.title_block import Credits
 
@@ -66,7 +65,7 @@ class DrawingSet:
         images = pdf.images(drawing.width, drawing.height, 1 / board.per_pixel)
         names = (drawing.image, drawing.image_no_text, drawing.mask)
         for name, pixels in zip(names, (*images, self._mask(projection)), strict=True):
-            _write_png(self.folder / str(name), pixels)
+            write_png(self.folder / str(name), pixels)
         write_svg(self.folder / "sheets" / f"{view.drawing_id}.svg", sheet)
         if self.options.dxf:
             from ifc2sheets.sheets.dxf import write_dxf
@@ -101,7 +100,3 @@ class DrawingSet:
             page=[other.drawing_id for other in self.views].index(name) + 1,
             scale=self.paper.scale,
         )
-
-
-def _write_png(path: Path, pixels: Any) -> None:
-    Image.fromarray(pixels).save(path, compress_level=1, compress_type=zlib.Z_RLE)  # line art is long runs

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ifc2sheets.arrays import Floats
+from ifc2sheets.arrays import Bools, Floats
 from ifc2sheets.errors import InputError
 from ifc2sheets.model.categories import NOT_IN_ELEVATIONS
 from ifc2sheets.model.model import Model
@@ -31,7 +31,7 @@ COMPASS = ("north", "east", "south", "west")
 def choose_views(model: Model, options: BuildOptions) -> tuple[list[View], Paper]:
     """Return the plans, elevations and sections in the order of their sheets, and the paper for all."""
     views = [*_plans(model, options), *_elevations(model), *_sections(model, options)]
-    boxes = [view.camera.boxes(model.extent[None])[0] for view in views]
+    boxes = [view.camera.boxes(model.extent_in(view.kind)[None])[0] for view in views]
     drawings = [
         (tuple(box[1, :2] - box[0, :2]), PLAN_SHEET if view.kind == "plan" else UPRIGHT_SHEET)
         for view, box in zip(views, boxes, strict=True)
@@ -55,6 +55,12 @@ def _framed(view: View, box: Floats, paper: Paper, options: BuildOptions) -> Vie
     return replace(view, camera=Camera(view.camera.axes, corner, view.camera.far, scale, width, height))
 
 
+def _all_but(model: Model, *categories: str) -> Bools:
+    """Return the other components; all of them, where the model has nothing else."""
+    others = ~model.of(*categories)
+    return others if others.any() else ~others
+
+
 def _slug(name: str) -> str:
     plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
     return re.sub("[^a-z0-9]+", "-", re.sub(r"(?<![a-z0-9])-(?=\d)", "minus ", plain))[:40].strip("-")
@@ -75,13 +81,15 @@ def _plans(model: Model, options: BuildOptions) -> list[View]:
         if wanted and level.name.casefold() not in wanted:
             continue
         cut = clear_of_faces(model, 2, level.z + options.cut_height, 1)
+        if cut > model.extent[1, 2] and options.cut_height > BuildOptions.cut_height:
+            raise InputError(f"A plan {options.cut_height:g} m above {level.name} cuts nothing; lower --cut-height")
         # Deep enough for the stair going down and for lower roofs, but not for the floor below.
         bottom = model.levels[number - 1].z + 0.253 if number else level.z - BELOW_LOWEST_FLOOR - 0.003
         camera = replace(Camera.at_depth(DOWNWARD, -cut), far=round(cut - bottom, 4))
         views.append(
             View(f"plan-{slug}", "plan", f"Plan: {level.name}", f"A1.{number + 1}", camera, everything, number)
         )
-    built = ~model.of("landscape")
+    built = _all_but(model, "landscape")
     camera = Camera.at_depth(DOWNWARD, -max(model.extent[1, 2], model.bounds[built, 1, 2].max(initial=0)) - STAND_OFF)
     return [*views, View("plan-roof", "plan", "Roof plan", f"A1.{len(names) + 1}", camera, built)]
 
@@ -89,13 +97,12 @@ def _plans(model: Model, options: BuildOptions) -> list[View]:
 def _elevations(model: Model) -> list[View]:
     outward = [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)]  # clockwise, as the compass is
     northmost = int((np.array(outward) @ model.north).round(6).argmax())
-    views = []
+    views, included = [], _all_but(model, *NOT_IN_ELEVATIONS)
     for number, name in enumerate(COMPASS):
         x, y = outward[(northmost + number) % 4]
         axes = horizontal_axes((-x, -y))
         camera = Camera.at_depth(axes, (model.extent @ axes[2]).min() - STAND_OFF)
         title, sheet = f"{name.title()} elevation", f"A2.{number + 1}"
-        included = ~model.of(*NOT_IN_ELEVATIONS)
         views.append(View(f"elevation-{name}", "elevation", title, sheet, camera, included, letter=name[0].upper()))
     return views
 
@@ -119,5 +126,5 @@ def _sections(model: Model, options: BuildOptions) -> list[View]:
         axes = horizontal_axes((0, sign) if axis else (sign, 0))
         camera = Camera.at_depth(axes, sign * clear_of_faces(model, axis, place, -sign))
         name, title = f"section-{letter.lower()}", f"Section {letter}"
-        views.append(View(name, "section", title, f"A3.{number}", camera, ~model.of("landscape"), letter=letter))
+        views.append(View(name, "section", title, f"A3.{number}", camera, _all_but(model, "landscape"), letter=letter))
     return views

@@ -7,7 +7,9 @@ from .files import Entity, label
 BODY_NAMES = ("body", "facetation", "body-fallback")
 NEVER_BODIES = ("annotation", "axis", "box", "boundingbox", "clearance", "cog", "footprint", "lighting", "profile")
 NOT_SPATIAL = ("annotation2d", "boundingbox", "curve", "curve2d", "curve3d", "fillarea", "geometriccurveset", "point")
-PRODUCT_SHAPE = re.compile(rb"#(\d+)\s*=\s*IFCPRODUCTDEFINITIONSHAPE\s*\((?:'[^']*'|[^;'])*;", re.IGNORECASE)
+# It starts with a literal, which is found many times faster than an id; the id is then read backward.
+PRODUCT_SHAPE = re.compile(rb"IFCPRODUCTDEFINITIONSHAPE\s*\((?:'[^']*'|[^;'])*;")
+ITS_ID = re.compile(rb"#(\d+)\s*=\s*$")
 
 
 def representations(product: Entity) -> list[Entity]:
@@ -60,7 +62,8 @@ def keep_only(text: bytes, body_by_shape: dict[int, int]) -> bytes:
     """Return the STEP text with each named IfcProductDefinitionShape holding its body alone."""
 
     def rewrite(match: re.Match[bytes]) -> bytes:
-        body = body_by_shape.get(int(match[1]))
-        return match[0] if body is None else b"#%s=IFCPRODUCTDEFINITIONSHAPE($,$,(#%d));" % (match[1], body)
+        step = ITS_ID.search(text, max(match.start() - 64, 0), match.start())
+        body = step and body_by_shape.get(int(step[1]))
+        return b"IFCPRODUCTDEFINITIONSHAPE($,$,(#%d));" % body if body else match[0]
 
-    return PRODUCT_SHAPE.sub(rewrite, text) if body_by_shape else text
+    return PRODUCT_SHAPE.sub(rewrite, text)

@@ -8,7 +8,7 @@ OPENINGS = ("window", "door")
 WALLS = ("wall", "curtain_wall")
 # Filled where cut. With the openings first, this is also the order in which coinciding things show.
 STRUCTURE = ("column", "chimney", "wall", "roof", "slab", "beam", "stair", "ramp", "footing", "pile", "covering")
-# These mark out the building; other things belong to it only if they touch it.
+# These mark out the building; other things belong to it only if they are near it.
 FABRIC = (*OPENINGS, *WALLS, "column", "roof", "slab", "stair")
 SEAM_GROUPS = {"wall": 0, "slab": 0, "roof": 1, "covering": 2, "footing": 3}
 NOT_IN_ELEVATIONS = ("furniture", "landscape")

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats
-from ..projection.mesh import Part
+from ..projection.mesh import Part, area_vectors, lengths
 from ..records import Component
 from .categories import OPENINGS, category_of
 from .files import Entity, label
@@ -17,6 +17,7 @@ OWNS_CHILDREN = ("stair", "ramp", "roof", "curtain_wall", "wall", "slab", "colum
 NEVER_OWNED = (*OPENINGS, "railing")
 DEEPEST_NESTING = 64
 SAME_PLACE = 0.02  # metres
+SAME_SPREAD = 0.25
 TWIN_OVERLAP = 0.6  # of two windows' or doors' boxes, as intersection over union
 
 
@@ -146,10 +147,23 @@ def mark_twins(drawn: list[Found], bounds: Floats) -> list[str]:
     shared = np.maximum(np.minimum(a[:, 1], b[:, 1]) - np.maximum(a[:, 0], b[:, 0]), 0).prod(1)
     both = (a[:, 1] - a[:, 0]).prod(1) + (b[:, 1] - b[:, 0]).prod(1) - shared
     overlapping = opening[one] & opening[other] & (shared > TWIN_OVERLAP * both)
-    twins = (one != other) & ((np.abs(a - b).max((1, 2)) < SAME_PLACE) | overlapping)
+    same_box = (one != other) & (np.abs(a - b).max((1, 2)) < SAME_PLACE)
+    spread = {k: _spread(drawn[k], bounds[k]) for k in np.unique(one[same_box]).tolist()}
+    for pair in np.flatnonzero(same_box):  # crossed braces share a box and little else
+        same_box[pair] = np.abs(spread[one[pair]] - spread.get(other[pair], 0)).max() < SAME_SPREAD
+    twins = same_box | ((one != other) & overlapping)
     for k, twin in zip(one[twins], other[twins], strict=True):
         drawn[k].doubt = drawn[k].doubt or f"it coincides with {drawn[twin].record.entity_id}"
     if not twins.any():
         return []
     count, example = len(set(one[twins])), drawn[one[twins][0]].record.entity_id
     return [f"Components that coincide with a twin: {count}, such as {example}; none is strict-visible"]
+
+
+def _spread(component: Found, box: Floats) -> Floats:
+    """Return where a surface lies in its box, from -1 to 1: its mean x, y and z, and its mean xy, yz and zx."""
+    triangles = np.concatenate([part.vertices[part.faces] for part in component.parts])
+    # The sides' midpoints give these means exactly, however the surface is divided.
+    points = ((triangles + np.roll(triangles, 1, axis=1)) - box.sum(0)) / np.maximum(box[1] - box[0], SAME_PLACE)
+    terms = np.concatenate([points, points * np.roll(points, 1, axis=2)], axis=2).mean(1)
+    return np.asarray(np.average(terms, axis=0, weights=lengths(area_vectors(triangles)) + 1e-12))

@@ -16,14 +16,14 @@ from ..errors import InputError
 Entity: TypeAlias = Any  # an instance in an IfcOpenShell file
 
 MOST_BYTES = 1 << 30  # of a file, and of the model unpacked from an archive
-SCHEMAS = re.compile(rb"IFC2X3(_TC1)?|IFC4(X[123])?(_(ADD|TC)\d)*")
+SCHEMAS = re.compile(rb"IFC2X3(_TC1)?|IFC4(X3)?(_(ADD|TC|RC)\d)*")
+STATED_SCHEMA = re.compile(rb"(FILE_SCHEMA\s*\(\s*\(\s*')([^']*)'", re.IGNORECASE)
 HEADER_BYTES = 1 << 16
 
 
 @dataclass
 class IfcFile:
     name: str
-    text: bytes  # the STEP file
     model: Any
 
 
@@ -48,11 +48,13 @@ def read_step(path: Path) -> bytes:
         raise InputError(f"{path} is not an IFC file: it does not start with ISO-10303-21")
     if b"END-ISO-10303-21" not in text[-HEADER_BYTES:].upper():
         raise InputError(f"{path} is truncated: it does not end with END-ISO-10303-21")
-    schema = re.search(rb"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'", head)
-    if not schema or not SCHEMAS.fullmatch(schema[1]):
-        stated = f"the schema {schema[1][:40].decode(errors='replace')}" if schema else "no schema"
+    schema = STATED_SCHEMA.search(head)
+    if not schema or not SCHEMAS.fullmatch(schema[2]):
+        stated = f"the schema {schema[2][:40].decode(errors='replace')}" if schema else "no schema"
         raise InputError(f"{path} has {stated}; IFC2X3, IFC4 and IFC4X3 are supported")
-    return text
+    # The parser knows each schema by one name, whichever addendum or release candidate the file states.
+    known = b"IFC4X3_ADD2" if schema[2].startswith(b"IFC4X3") else schema[2].partition(b"_")[0]
+    return text if known == schema[2] else STATED_SCHEMA.sub(rb"\g<1>%s'" % known, text, count=1)
 
 
 def _check_size(path: Path, size: int, verb: str) -> None:
@@ -88,7 +90,7 @@ def parse(name: str, text: bytes) -> IfcFile:
         plain = Path(folder) / "model.ifc"
         plain.write_bytes(_escaped(text))
         try:
-            return IfcFile(name, text, ifcopenshell.open(plain))
+            return IfcFile(name, ifcopenshell.open(plain))
         except (ifcopenshell.Error, RuntimeError) as error:
             cause = str(error).removesuffix(", check logs")
             raise InputError(f"{name} cannot be read as IFC: {cause}") from None
@@ -109,4 +111,5 @@ def label(entity: Entity, attribute: str) -> str | None:
     value = getattr(entity, attribute, None)
     if not isinstance(value, str):
         return None
-    return " ".join(re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", value).split()) or None
+    value = re.sub("[\x80-\x9f]", "\ufffd", value)  # a letter of some code page that the file does not name
+    return " ".join(re.sub("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", value).split()) or None

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -16,12 +15,13 @@ from ..records import Room
 from . import categories, components, placements, site
 from .components import Found, ancestor
 from .doors import door_operation
-from .files import Entity, IfcFile, label, parse, read_step
+from .files import Entity, IfcFile, label, parse
 from .frame import Frame, main_direction
-from .meshers import Mesher, mesh_products
+from .meshers import mesh_products
 from .model import Model
 from .openings import measure, rooms_beside
-from .rooms import find_rooms, level_at
+from .rooms import find_rooms, level_at, raised
+from .sources import Source
 from .storeys import declared_storeys, find_levels
 
 NOT_SOLID = ("IfcFeatureElementSubtraction", "IfcVirtualElement")
@@ -38,12 +38,9 @@ class _Read:
     terrain: list[Part]
 
 
-def load(
-    paths: Sequence[Path], mesher: Mesher = "auto", building: str | None = None, progress: Progress = silent
-) -> Model:
+def load(sources: Sequence[Source], building: str | None = None, progress: Progress = silent) -> Model:
     """Read the files of one building. `building` picks one IfcBuilding by name or GlobalId."""
-    texts = [read_step(path) for path in paths]  # every file is checked before the slow work starts
-    files = [_read(path, texts.pop(0), number, mesher, progress) for number, path in enumerate(paths)]
+    files = [_read(source, number, progress) for number, source in enumerate(sources)]
     progress("Finding storeys and rooms", 0, 0)
     found = [component for file in files for component in file.found]
     warnings = components.settle_identities(found)
@@ -52,7 +49,7 @@ def load(
     drawn = [component for component in found if component.drawn]
     if not drawn:
         cause = "none of its elements can be meshed" if found else "no element has a 3D body"
-        raise InputError(f"{', '.join(map(str, paths))} has no geometry to draw: {cause}")
+        raise InputError(f"{', '.join(str(source.path) for source in sources)} has no geometry to draw: {cause}")
 
     frame, extent = _fit_frame(drawn)
     # By place, not by id or order in the file, so that another export of one design gives the same drawings.
@@ -114,23 +111,23 @@ def load(
     return model
 
 
-def _read(path: Path, text: bytes, number: int, mesher: Mesher, progress: Progress) -> _Read:
+def _read(source: Source, number: int, progress: Progress) -> _Read:
+    path = source.path
     progress(f"Reading {path.name}", 0, 0)
-    file = parse(str(path), text)
+    file = parse(str(path), source.text)
     hollow = {entity.id() for kind in NOT_SOLID for entity in file.model.by_type(kind)}
     products = [entity for kind in ("IfcElement", "IfcSpace", "IfcSite") for entity in file.model.by_type(kind)]
     progress(f"Meshing {path.name}", 0, 0)
     products = sorted((product for product in products if product.id() not in hollow), key=lambda p: p.id())
-    meshes = mesh_products(file, products, mesher, progress)
-    file.text = b""
+    meshes = mesh_products(source, file, products, progress)
+    source.text, source.meshes = b"", None  # they are large, and no longer needed
     meshed = [(product, meshes.parts[product.id()]) for product in meshes.with_body if product.id() in meshes.parts]
-    return _Read(
-        file,
-        placements.metres_per_unit(file),
-        components.gather(number, meshes),
-        [(product, part) for product, part in meshed if product.is_a("IfcSpace")],
-        [part for product, part in meshed if product.is_a("IfcSite")],
-    )
+    unit, spaces = placements.metres_per_unit(file), []
+    for space in (product for product in products if product.is_a("IfcSpace")):
+        if part := meshes.parts.get(space.id()) or raised(placements.outline_curves(space, unit)):
+            spaces.append((space, part))
+    terrain = [part for product, part in meshed if product.is_a("IfcSite")]
+    return _Read(file, unit, components.gather(number, meshes), spaces, terrain)
 
 
 def _building_name(building: Entity) -> str:
@@ -206,6 +203,7 @@ def _spaces(files: list[_Read]) -> list[tuple[Room, Part]]:
     spaces: dict[str, tuple[Room, Part]] = {}
     for file in files:
         uses = Counter(label(space, "GlobalId") for space, _ in file.spaces)
+        uses.update(component.record.entity_id for component in file.found)
         for space, part in file.spaces:
             global_id, number = label(space, "GlobalId"), label(space, "Name")
             entity_id = global_id if global_id and uses[global_id] == 1 else f"{global_id or ''}#{space.id()}"

@@ -1,22 +1,23 @@
 """Meshing: ifclite-geom for speed, and IfcOpenShell for what it missed or evidently got wrong."""
 
 import os
+from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Literal
 
-import ifclite_geom
 import numpy as np
 
+from ..arrays import Floats
 from ..progress import Progress
 from ..projection.mesh import Part, area_vectors, lengths
-from . import bodies
-from .files import Entity, IfcFile
+from . import bodies, placements
+from .files import Entity, IfcFile, label
+from .sources import Source, as_part, with_ifclite
 
-Mesher = Literal["auto", "ifcopenshell"]
 TORN_RESIDUAL = 1e-3  # the share of a closed mesh's vector area that may fail to cancel
 SURFACES = ("IfcShellBasedSurfaceModel", "IfcFaceBasedSurfaceModel", "IfcTessellatedFaceSet", "IfcSurface")
 MOST_FACES_REMESHED = 5000  # of a body that lists its own faces, which a second mesher would only repeat
-FARTHEST = 1e8  # metres
+SINGLE_PRECISION_REACH = 2048.0  # metres; beyond it, float32 is coarser than the grid that vertices snap to
+FACETED = ("IfcFacetedBrep", "IfcTessellatedFaceSet")
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Meshes:
     with_body: list[Entity] = field(default_factory=list)
 
 
-def mesh_products(file: IfcFile, products: list[Entity], mesher: Mesher, progress: Progress) -> Meshes:
+def mesh_products(source: Source, file: IfcFile, products: list[Entity], progress: Progress) -> Meshes:
     """Mesh each product's body. One that cannot be meshed is in `with_body` and not in `parts`."""
     meshes, chosen, contested = Meshes(), {}, {}
     for product in products:
@@ -35,16 +36,25 @@ def mesh_products(file: IfcFile, products: list[Entity], mesher: Mesher, progres
             meshes.with_body.append(product)
             chosen[product.id()] = body
             if bodies.has_rival(shapes, body):
-                contested[product.Representation.id()] = body.id()
+                contested[product.id()] = product.Representation.id(), body.id()
     faults: dict[int, str | None] = dict.fromkeys(chosen)
-    if mesher == "auto":
-        meshes.parts = _with_ifclite(bodies.keep_only(file.text, contested), set(chosen))
-        faults = {}
+    if source.meshes:
+        again = (
+            with_ifclite(bodies.keep_only(source.text, dict(contested.values())), set(contested)).parts
+            if contested
+            else {}
+        )
+        first_try, centre = source.meshes.result()
+        meshes.parts = {step: first_try[step] for step in chosen if step in first_try and step not in contested}
+        meshes.parts |= {step: again[step] for step in contested if step in again}
+        faults = dict.fromkeys(_imprecise(file, meshes.parts, chosen, centre), "imprecise so far from its origin")
+        for step in faults:
+            del meshes.parts[step]
         for product in meshes.with_body:
             part = meshes.parts.get(product.id())
             fault = "empty" if part is None else _fault(part)
             if fault and (part is None or _worth_remeshing(product, chosen[product.id()], part)):
-                faults[product.id()] = fault
+                faults.setdefault(product.id(), fault)
     # Copies of one type share a fault. One of them shows whether the second mesher does better.
     family = {step: _family(file.model.by_id(step), chosen[step]) if step in meshes.parts else step for step in faults}
     first = {key: step for step, key in reversed(family.items())}
@@ -70,18 +80,30 @@ def _family(product: Entity, body: Entity) -> object:
     return tuple(item.id() for item in bodies.items(body))
 
 
-def _part(vertices: bytes, faces: bytes) -> Part | None:
-    part = Part(np.frombuffer(vertices, "<f8").reshape(-1, 3), np.frombuffer(faces, "<i4").reshape(-1, 3))
-    return part if len(part.faces) and np.abs(part.vertices).max() < FARTHEST else None
+def _imprecise(file: IfcFile, parts: dict[int, Part], bodies_by_step: dict[int, Entity], centre: Floats) -> list[int]:
+    """Return the elements far from ifclite-geom's centre or from their own placement, which it rounds to float32."""
+    unit = placements.metres_per_unit(file)
 
+    def is_far(offset: Floats) -> bool:
+        return bool(np.abs(offset).max() > SINGLE_PRECISION_REACH)
 
-def _with_ifclite(text: bytes, steps: set[int]) -> dict[int, Part]:
-    try:
-        elements = ifclite_geom.geometry_data_buffers(text, ids=steps)["elements"]
-    except RuntimeError:
-        return {}  # IfcOpenShell then takes every element, and each one's notes say so
-    parts = {step: _part(element["vertices"], element["faces"]) for step, element in elements.items()}
-    return {step: part for step, part in parts.items() if part is not None and step in steps}
+    def is_imprecise(step: int) -> bool:
+        matrix, point = placements.placement(file.model.by_id(step), unit), parts[step].vertices[0]
+        matrix = np.eye(4) if matrix is None else matrix
+        if not is_far(point - matrix[:3, 3]):
+            return False
+        # It does subtract its centre from listed vertices, where no placement moves them and no opening cuts them.
+        is_listed = all(any(map(item.is_a, FACETED)) for item in bodies_by_step[step].Items)
+        has_openings = getattr(file.model.by_id(step), "HasOpenings", None)
+        return not is_listed or bool(has_openings) or not np.allclose(matrix[:2], np.eye(4)[:2])
+
+    # Reading placements is slow, and an exporter treats like elements alike, so a sample of each class decides.
+    by_class = defaultdict(list)
+    for step in sorted(parts):
+        by_class[file.model.by_id(step).is_a()].append(step)
+    suspect = (steps for steps in by_class.values() if any(map(is_imprecise, steps[:: len(steps) // 12 + 1])))
+    remote = {step for step, part in parts.items() if is_far(part.vertices[0] - centre)}
+    return sorted(remote.union(step for steps in suspect for step in steps if is_imprecise(step)))
 
 
 def _fault(part: Part) -> str | None:
@@ -114,12 +136,16 @@ def _with_ifcopenshell(file: IfcFile, body_by_step: dict[int, Entity], progress:
     settings.set("use-world-coords", True)
     settings.set("no-normals", True)
     products = [file.model.by_id(step) for step in body_by_step]
+    products = [product for product in products if not placements.is_circular(product)]  # it would crash the mesher
+    if not products:
+        return {}
     for product in products:
         product.Representation.Representations = [body_by_step[product.id()]]
+        product.Name = label(product, "Name")  # it drops a product whose name is no text, such as *
     found: dict[int, Part | None] = {}
     try:
         for shape in ifcopenshell.geom.iterator(settings, file.model, os.cpu_count() or 1, include=products):
-            found[shape.id] = _part(shape.geometry.verts_buffer, shape.geometry.faces_buffer)
+            found[shape.id] = as_part(shape.geometry.verts_buffer, shape.geometry.faces_buffer)
             progress("Meshing with IfcOpenShell", len(found), len(products))
     except RuntimeError:
         pass  # the rest are tried one by one
@@ -129,5 +155,5 @@ def _with_ifcopenshell(file: IfcFile, body_by_step: dict[int, Entity], progress:
                 shape = ifcopenshell.geom.create_shape(settings, product, body_by_step[product.id()])
             except RuntimeError:
                 continue
-            found[product.id()] = _part(shape.geometry.verts_buffer, shape.geometry.faces_buffer)
+            found[product.id()] = as_part(shape.geometry.verts_buffer, shape.geometry.faces_buffer)
     return {step: part for step, part in found.items() if part is not None and _fault(part) != "empty"}

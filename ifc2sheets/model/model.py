@@ -1,6 +1,7 @@
 """A building as the views and sheets need it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,20 @@ class Model:
     north: Floats  # a unit vector in plan
     imperial: bool
     warnings: list[str]
+
+    @cached_property
+    def plan_extent(self) -> Floats:
+        """The extent with the swings of doors that open outward, so that dimension strings stand clear of them."""
+        points = [*self.extent]
+        for number, door in self.doors.items():
+            if "SWING" in door.kind and (opening := self.openings.get(number)):
+                leaf = opening.width / (1 + door.kind.startswith("DOUBLE_DOOR"))
+                ways = (1, -1) if "DOUBLE_SWING" in door.kind or "OPPOSITE" in door.kind else (1,)
+                points += [opening.centre + door.axes[1] * (way * leaf, way * leaf, 0) for way in ways]
+        return np.array([np.min(points, 0), np.max(points, 0)]).round(4)
+
+    def extent_in(self, kind: str) -> Floats:
+        return self.plan_extent if kind == "plan" else self.extent
 
     def of(self, *categories: str) -> Bools:
         return np.isin(self.category, categories)

@@ -36,7 +36,7 @@ def measure(triangles: Floats, stated: tuple[Floats, float] | None = None) -> Op
     choices = normals[largest] / np.maximum(areas[largest], 1e-12)[:, None]
     points = triangles.reshape(-1, 3)
     # It faces the way in which it is thinnest, unless it is narrower than its wall is thick.
-    thickness = np.ptp(points @ choices.T, axis=0) + (areas[largest] < 0.05 * areas.max())
+    thickness = np.ptp(choices @ points.T, axis=1) + (areas[largest] < 0.05 * areas.max())
     facing = choices[thickness.round(3).argmin()]
     if stated is not None and abs(stated[0][2]) < 0.01 and abs(np.ptp(points @ stated[0]) - stated[1]) < 0.2:
         across = np.array([-stated[0][1], stated[0][0], 0])
@@ -47,8 +47,8 @@ def measure(triangles: Floats, stated: tuple[Floats, float] | None = None) -> Op
     along = np.array([flat[1], -flat[0]]) / np.hypot(*flat)
     along *= 1 if along @ (1, 0.5) > 0 else -1
     axes = np.array([[*along, 0], [-along[1], along[0], 0], [0, 0, 1]])
-    local = points @ axes.T
-    low, high = local.min(0), local.max(0)
+    local = axes @ points.T
+    low, high = local.min(1), local.max(1)
     width, depth, height = (high - low).tolist()
     return Opening((low + high) / 2 @ axes, along, width, depth, height, abs(facing[2]) < 0.3)
 

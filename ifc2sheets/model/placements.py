@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..projection.mesh import cross
+from . import bodies
 from .files import Entity, IfcFile, label
 
 # What IfcOpenShell's helpers raise where a reference is missing or of the wrong kind.
@@ -44,6 +45,16 @@ def placement(product: Entity, unit: float) -> Floats | None:
     except MALFORMED:
         pass
     return None
+
+
+def is_circular(product: Entity) -> bool:
+    """Tell whether a product, or an opening in it, is placed relative to itself."""
+    openings = [relation.RelatedOpeningElement for relation in getattr(product, "HasOpenings", None) or ()]
+    links = [getattr(one, "ObjectPlacement", None) for one in (product, *openings)]
+    for _ in range(DEEPEST_PLACEMENT):
+        if not (links := [getattr(link, "PlacementRelTo", None) for link in links if link is not None]):
+            return False
+    return True
 
 
 def _local_matrix(axes: Entity, unit: float) -> Floats:
@@ -86,6 +97,19 @@ def grid_lines(file: IfcFile, unit: float) -> list[GridLine]:
             if len(points) >= 2 and np.ptp(points[:, :2], axis=0).any():
                 lines.append(GridLine(label(axis, "AxisTag") or "", points @ matrix[:3, :3].T + matrix[:3, 3]))
     return lines
+
+
+def outline_curves(space: Entity, unit: float) -> list[Floats]:
+    """Return, in world metres, the (n, 3) curves of a space's footprint."""
+    matrix = placement(space, unit)
+    shapes = [
+        shape for shape in bodies.representations(space) if label(shape, "RepresentationIdentifier") == "FootPrint"
+    ]
+    if matrix is None or not shapes:
+        return []
+    curves = (curve for item in shapes[0].Items or () for curve in getattr(item, "Elements", None) or [item])
+    runs = (_curve_points(curve, unit) for curve in curves)
+    return [points @ matrix[:3, :3].T + matrix[:3, 3] for points in runs if len(points) >= 2]
 
 
 def _curve_points(curve: Entity, unit: float) -> Floats:

@@ -12,13 +12,14 @@ from ..projection.mesh import Mesh, Part, area_vectors, weld
 from ..projection.project import Scene
 from ..records import Room
 from .categories import OPENINGS, WALLS
-from .storeys import NEAR_FLOOR, Level
+from .storeys import LEAST_HEIGHT, NEAR_FLOOR, Level
 
 PLAN_FLIP = np.array([1, -1])  # between a plan's view space and the frame
 SMALLEST_ROOM = 1.0  # square metres
 NARROWEST_ROOM = 0.6
 WIDEST_CRACK = 0.12  # a gap between walls that does not join two rooms
 USUAL_HEIGHT = 2.5
+LINTEL_HEIGHTS = (2.203, 2.503)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,14 @@ def _footprint(part: Part) -> Shape:
     triangles = part.vertices[part.faces].round(4)
     lying = np.abs(area_vectors(triangles)[:, 2]) > 1e-8
     return shapely.union_all(shapely.polygons(triangles[lying, :, :2]), grid_size=1e-4)
+
+
+def raised(curves: list[Floats]) -> Part | None:
+    """Return a room of the usual height on a footprint, if its curves enclose anything."""
+    lines = [shapely.LineString(points[:, :2].round(4)) for points in curves]
+    lines += [shapely.LineString([line.coords[-1], line.coords[0]]) for line in lines if len(lines) == 1]
+    footprint = shapely.build_area(shapely.union_all(lines))
+    return _prism(footprint, curves[0][0, 2], curves[0][0, 2] + USUAL_HEIGHT) if footprint.area else None
 
 
 def find_rooms(
@@ -70,6 +79,11 @@ def _enclosed_rooms(levels: list[Level], number: int, scene: Scene, category: Wo
         pieces += [*caps.polygons[~scene.opening[owner]], *caps.lines]
         for _, own in groups(owner[scene.opening[owner]]):
             pieces.append(shapely.convex_hull(shapely.multipolygons(caps.polygons[scene.opening[owner]][own])))
+    above = next((level.z for level in levels if level.z >= floor + LEAST_HEIGHT), np.inf)
+    for height in LINTEL_HEIGHTS:  # the wall above a doorway closes it, whether or not it has a door
+        if floor + height < above - 0.05:
+            camera = Camera.at_depth(DOWNWARD, -floor - height)
+            pieces += list(cut(scene.mesh, scene.parts_of(category == "wall"), camera).polygons)
     grown = shapely.union_all(shapely.buffer(object_array(pieces), WIDEST_CRACK / 2, join_style="mitre"))
     if grown.is_empty:
         return []
@@ -85,7 +99,6 @@ def _enclosed_rooms(levels: list[Level], number: int, scene: Scene, category: Wo
         doors = shapely.multipoints(doors[np.abs(doors[:, 0, 2] - floor) < NEAR_FLOOR].mean(1)[:, :2])
         covered = shapely.dwithin(object_array(voids), doors, 0.6) | (number == 0)
     voids, ceilings = list(object_array(voids)[covered]), ceilings[covered]
-    above = levels[number + 1].z if number + 1 < len(levels) else np.inf
     rooms = []
     for count, (void, ceiling) in enumerate(zip(voids, ceilings, strict=True), 1):
         name = f"{number + 1}.{count:02}"

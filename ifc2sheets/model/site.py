@@ -12,6 +12,8 @@ TERRAIN = "terrain: it gives the ground line and hides nothing"
 APART = "it stands apart from the building"
 WIDEST_GAP = 15.0  # metres between parts of one building
 TOUCHING = 0.3
+LOOSE = ("proxy", "furniture", "equipment", "earthworks")  # on the site, these are its cars, benches and lamps
+NEARBY = 3.0  # a loose thing before a facade, and wholly this close to it, is a screen and not a tree
 WIDEST_APRON = 10.0  # how far a slab or beam may reach past the walls and still count toward the sheet
 SMALLEST_TERRAIN = 20.0  # square metres
 
@@ -26,6 +28,13 @@ def _clusters(bounds: Floats, gap: float) -> Ints:
     labels = np.zeros(len(boxes), int)
     labels[box] = island
     return labels[box_of.ravel()]
+
+
+def _layers(bounds: Floats, linking: Bools) -> Ints:
+    """Label boxes so that those with no wide gap in height between them share a label."""
+    low, high = bounds[linking, :, 2][np.argsort(bounds[linking, 0, 2])].T
+    starts = low[1:][low[1:] > np.maximum.accumulate(high)[:-1] + WIDEST_GAP]
+    return np.searchsorted(starts, bounds[:, 0, 2], "right")
 
 
 def _hull(bounds: Floats) -> Floats:
@@ -43,7 +52,10 @@ def sort_out(drawn: list[Found], bounds: Floats) -> Floats:
     # A large slab links what stands on it, as it does the columns of a hall.
     linking = np.union1d(core, np.flatnonzero(np.isin(category, ("slab", "beam"))))
     island = _clusters(bounds[linking], WIDEST_GAP)[np.searchsorted(linking, core)]
-    core = core[island == np.bincount(island, weight).argmax()]
+    in_plan = island == np.bincount(island, weight).argmax()
+    layer = _layers(bounds, usable | ~usable.any())
+    out_of_height = layer != np.bincount(layer[core[in_plan]], weight[in_plan]).argmax()
+    core = core[in_plan & ~out_of_height[core]]
     box = _hull(bounds[core])
 
     reach = np.maximum(box[0, :2] - bounds[:, 0, :2], bounds[:, 1, :2] - box[1, :2]).max(1)
@@ -51,11 +63,11 @@ def sort_out(drawn: list[Found], bounds: Floats) -> Floats:
     terrain = ~usable | _open_ground(drawn, category, bounds, box) | (oversize & _is_mound(category, bounds, box))
     terrain[core] = False
     over_building: Bools = np.all((bounds[:, 1, :2] > box[0, :2]) & (bounds[:, 0, :2] < box[1, :2]), axis=1)
-    out_of_height = np.maximum(box[0, 2] - bounds[:, 1, 2], bounds[:, 0, 2] - box[1, 2]) > 10 * WIDEST_GAP
     fitting = np.flatnonzero(~terrain & ~oversize & ~out_of_height & (category != "landscape"))
     fitting = np.union1d(fitting, core)
     island = _clusters(bounds[fitting], TOUCHING)
-    anchored = over_building[fitting] | np.isin(category[fitting], FABRIC)
+    gap = np.maximum(box[0, :2] - bounds[:, 1, :2], bounds[:, 0, :2] - box[1, :2])
+    anchored = (over_building | ((reach < NEARBY) & (gap.min(1) < 0)) | ~np.isin(category, LOOSE))[fitting]
     framed = fitting[np.isin(island, island[anchored])]
     kept = over_building & ~out_of_height
     kept[framed] = True

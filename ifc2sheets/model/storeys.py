@@ -14,6 +14,7 @@ from .files import Entity, label
 from .placements import placement
 
 LEAST_HEIGHT = 2.0  # metres between floors
+LEAST_SPLIT = 1.0
 NEAR_FLOOR = 0.45
 STANDING_HEIGHT = 1.25  # a floor has something on it that a plan's cut passes through
 HEADROOM = 1.8
@@ -100,7 +101,13 @@ class _Evidence:
         return is_bare and self.wall_length(z, HEADROOM + 0.2, starting=True) > 0.25 * self.wall_length(z, HEADROOM) > 0
 
     def strength(self, z: float) -> tuple[int, float, float]:
-        return self.users(z, 0.06) + self.users(z), round(self.floor(z, 0.06) + self.floor(z), 2), -z
+        users = sum(self.users(z, within) for within in (0.012, 0.06, NEAR_FLOOR))
+        return users, round(self.floor(z, 0.06) + self.floor(z), 2), -z
+
+    def is_split_level(self, z: float, other: float) -> bool:
+        """Tell whether two near heights each have a floor in use, whose doors the other's plan would miss."""
+        in_use = (self.users(one) >= 2 and self.floor(one) > 0.1 * self.footprint for one in (z, other))
+        return abs(z - other) > LEAST_SPLIT and all(in_use)
 
 
 def _real_height(storey: Declared, evidence: _Evidence) -> float | None:
@@ -134,7 +141,7 @@ def find_levels(
         return all(abs(z - other) >= LEAST_HEIGHT for _, other in chosen)
 
     for storey, z in placed:
-        if is_clear(z):
+        if all(abs(z - other) >= LEAST_HEIGHT or evidence.is_split_level(z, other) for _, other in chosen):
             chosen.append((storey, z))
     has_slabs = len(evidence.floor_z) > 0
     guesses = np.unique(np.concatenate([evidence.floor_z, evidence.uprights[:, 0, 2]]).round(4)).tolist()

@@ -12,7 +12,7 @@ from .tolerances import COS_FLUSH, COS_SMOOTH, MOST_BULGE, MOST_ROOF_BULGE, SNAP
 
 SMOOTH, LOOSE, SHARP = 0, 1, 2  # a line only as a silhouette; an edge with one face; a crease
 BATCH_FACES = 100_000  # bounds the temporary arrays
-THICKEST_SLAB = 1.0
+THICKEST_SLAB = 2.0  # metres; a taller open shell may be a room
 
 
 class Part(NamedTuple):

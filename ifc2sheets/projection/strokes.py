@@ -11,7 +11,7 @@ from .camera import Camera
 from .hidden import stretches
 from .kernels import collect, kernel
 from .raster import Buffers
-from .tolerances import OUTLINE_JUMP, SAME_STROKE_PIXELS, SHORTEST_STROKE_PIXELS, SNAP
+from .tolerances import OUTLINE_JUMP, SAME_STROKE_PIXELS, SHORTEST_STROKE_PIXELS, SNAP, STROKE_GAP
 from .tree import aim, build_tree, search
 
 
@@ -94,7 +94,9 @@ def join(ends: Floats, owner: Ints, role: Ints, camera: Camera) -> Strokes:
     rows = collect(lambda out: _uncovered(ends, *tree, SAME_STROKE_PIXELS * pixel, out), 2 * len(ends) + 64, 3)
     piece = rows[:, 0].astype(int)
     flat = (stretches(ends[piece], rows[:, 1:])[:, :, :2] / SNAP).round() * SNAP
-    real = (flat[:, 0] != flat[:, 1]).any(1)
+    real = np.abs(flat[:, 0] - flat[:, 1]).max(1) > 0.9 * STROKE_GAP
+    flat[real] = _gaps_closed(flat[real].reshape(-1, 2)).reshape(-1, 2, 2)
+    real &= (flat[:, 0] != flat[:, 1]).any(1)
     if not real.any():
         return Strokes(object_array([]), owner[:0], role[:0])
     keys, bundle = np.unique((role * (owner.max() + 1) + owner)[order[piece[real]]], return_inverse=True)
@@ -104,6 +106,17 @@ def join(ends: Floats, owner: Ints, role: Ints, camera: Camera) -> Strokes:
     keep = _not_stray(lines, pixel)
     role, owner = np.divmod(keys[bundle[keep]], owner.max() + 1)
     return Strokes(shapely.simplify(lines[keep], SAME_STROKE_PIXELS * pixel / 2, preserve_topology=False), owner, role)
+
+
+def _gaps_closed(tips: Floats) -> Floats:
+    """Move together the loose ends that clipping has left a hair apart, so that a curve's facets join up."""
+    _, node, degree = np.unique((tips / SNAP).round() @ (1, 1e8), return_inverse=True, return_counts=True)
+    loose = np.flatnonzero(degree[node] == 1)
+    for shift in (0.1, 0.433, 0.767):  # two near points share a cell in at least one of three staggered grids
+        cells = np.floor(tips[loose] / (3 * STROKE_GAP) + shift) @ (1, 1e8)
+        _, first, cell = np.unique(cells, return_index=True, return_inverse=True)
+        tips[loose] = tips[loose[first[cell]]]
+    return tips
 
 
 def _not_stray(lines: Shapes, pixel: float) -> Bools:

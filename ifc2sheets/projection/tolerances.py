@@ -25,6 +25,8 @@ OUTLINE_JUMP = 0.25
 HAIR = 0.003
 # A mesh whose faces' vector areas cancel to within this share encloses a volume, even with a face missing.
 SOLID_RESIDUAL = 0.3
+# Loose ends this close are one point.
+STROKE_GAP = 5e-4
 # Strokes this close, in pixels, are one stroke.
 SAME_STROKE_PIXELS = 0.15
 # Shorter strokes, in pixels, would print as specks.

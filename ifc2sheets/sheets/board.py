@@ -53,7 +53,7 @@ class Board:
     @property
     def building(self) -> Floats:
         """The (2, 2) corners of the building's box."""
-        return self.view.camera.boxes(self.model.extent[None])[0, :, :2] * self.paper.per_metre
+        return self.view.camera.boxes(self.model.extent_in(self.view.kind)[None])[0, :, :2] * self.paper.per_metre
 
     def place(self, plan_points: Floats, z: float = 0.0) -> Floats:
         return self.view.camera.plan_to_view(np.atleast_2d(plan_points), z) * self.paper.per_metre

@@ -64,7 +64,7 @@ def draw_grids(board: Board) -> None:
 
 
 def draw_view_marks(board: Board, views: list[View]) -> None:
-    for view in views:
+    for view in sorted(views, key=lambda view: view.kind != "section"):  # an elevation's mark can step aside
         ahead = board.view.camera.axes[:2] @ view.camera.axes[2]
         if view.kind == "section":
             on_plane = board.place(view.camera.to_frame(np.zeros((1, 2)))[:, :2])[0]

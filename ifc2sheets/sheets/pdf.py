@@ -64,9 +64,10 @@ def _write_other_scripts(page: Any, texts: Iterable[Text], place: Any, layers: d
         turn = pymupdf.Matrix(90 * text.upward)
         if SHAPED.search(text.text):
             width = text_width(text.text, size, text.bold)
-            box = pymupdf.Rect(-0.2 * width, -1.1 * size, 1.2 * width, 0.9 * size) * ~turn + (*start, *start)
-            style = f"font: {size}px/1.4 sans-serif; text-align: center; white-space: nowrap; margin: 0"
-            markup = f'<p dir="auto" style="{style}">{html.escape(text.text)}</p>'
+            left, align = (0, "left") if text.align == "start" else (-0.2 * width, "center")
+            box = pymupdf.Rect(left, -1.1 * size, left + 1.4 * width, 0.9 * size) * ~turn + (*start, *start)
+            style = f"font: {'bold ' * text.bold}{size}px/1.4 sans-serif; text-align: {align}; white-space: nowrap"
+            markup = f'<p style="{style}; margin: 0">{html.escape(text.text)}</p>'
             page.insert_htmlbox(box, markup, rotate=90 * text.upward, oc=layer)
         else:
             writer = pymupdf.TextWriter(page.rect)

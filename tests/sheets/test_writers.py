@@ -1,0 +1,151 @@
+import subprocess
+import sys
+from itertools import combinations
+
+import ezdxf
+import numpy as np
+import pymupdf
+import pytest
+import shapely
+from built import SVG, Built, built
+from ifc_models import Ifc, one_room, pose
+from PIL import Image
+
+from ifc2sheets.sheets.display import Layer, Text
+from ifc2sheets.sheets.labels import text_box
+
+NAMES = ["Küche", "厨房", "غرفة نوم", "Кухня", "חדר", "रसोई", "</text><script>", "=1+1", r"\P%%d^J (a)"]
+GIVEAWAYS = {
+    "section-marks",
+    "elevation-marks",
+    "grid-bubbles",
+    "door-and-window-numbers",
+    "north-arrow",
+    "title-block",
+}
+
+
+@pytest.fixture(scope="module")
+def rooms(tmp_path_factory):
+    """Nine rooms with names in many scripts, and a grid."""
+    ifc = Ifc()
+    ifc.storey("一层 الأرضي", 0)
+    for k, name in enumerate(NAMES):
+        ifc.room(str(k), pose(6 * (k % 3), 4 * (k // 3)), space=name)
+    lines = {"A": [(0.1, -1), (0.1, 13)], "B": [(12, -1), (12, 13)], "1": [(-1, 4), (19, 4)]}
+    axes = [ifc.new("IfcGridAxis", name, ifc.polyline(ends), True) for name, ends in lines.items()]
+    ifc.add("IfcGrid", "grid", UAxes=axes[:2], VAxes=axes[2:])
+    return built(ifc, tmp_path_factory.mktemp("rooms"), dxf=True)
+
+
+def test_another_process_writes_the_same_bytes(rooms, tmp_path):
+    model = rooms.path.parent / "model.ifc"
+    subprocess.run([sys.executable, "-m", "ifc2sheets", "build", model, "--dxf", "-o", tmp_path / "again"], check=True)
+    assert (tmp_path / "again" / "lock.json").read_text() == (rooms.path / "lock.json").read_text()
+
+
+def test_names_stay_text_in_the_svg(rooms):
+    assert set(NAMES) <= set(rooms.texts(rooms.plans[0], "room-names"))
+    assert not list(rooms.svg(rooms.plans[0]).iter(f"{SVG}script"))
+
+
+def test_names_in_any_script_have_their_letters_in_the_pdf_and_ink_on_the_image(rooms):
+    with pymupdf.open(rooms.path / "sheets.pdf") as document:
+        text = document[0].get_text()
+        assert all(glyph > 0 for span in document[0].get_texttrace() for _, glyph, *_ in span["chars"])
+    assert all(name in text for name in ("Küche", "厨房", "Кухня", *NAMES[6:]))
+    plan = rooms.drawings[rooms.plans[0]]
+    images = [np.asarray(Image.open(rooms.path / name)) for name in (plan.image, plan.image_no_text)]
+    y, x = np.nonzero(images[0] != images[1])
+    for name in NAMES:
+        region = shapely.geometry.shape(rooms.target(plan.drawing_id, name).geometry.model_dump())
+        assert np.ptp(y[shapely.contains_xy(region, x, y)]) > 30, name  # two rows: the name and the area
+
+
+def test_the_pdf_has_true_scale_bookmarks_and_layers(rooms):
+    plan = rooms.building.drawings[0]
+    with pymupdf.open(rooms.path / "sheets.pdf") as document:
+        assert document.get_toc() == [[1, f"{one.sheet} {one.title}", one.page] for one in rooms.building.drawings]
+        assert {"Cut fill", "Dimensions", "Door swings", "Grid lines"} < {
+            one["name"] for one in document.get_ocgs().values()
+        }
+        assert np.multiply(document[0].rect[2:], 25.4 / 72) == pytest.approx((594, 420), abs=0.01)
+        (fill,) = (path["rect"] for path in document[0].get_drawings() if path["layer"] == "Cut fill")
+        assert not document[0].get_images()
+    assert np.multiply((fill.width, fill.height), 25.4 / 72 * plan.scale) == pytest.approx((18_000, 12_000), abs=2)
+
+
+def test_each_line_of_the_building_has_its_components_id(rooms):
+    assert rooms.lines("elevation-south", name="window1").bounds == pytest.approx((7, 0.9, 8.5, 2.1), abs=0.002)
+    ids = {component.entity_id for component in rooms.building.components}
+    for layer in ("cut-lines", "glazing", "door-swings"):
+        assert {path.get("data-entity-id") for path in rooms.layers(rooms.plans[0])[layer].iter(f"{SVG}path")} <= ids
+
+
+def test_grid_lines_are_on_plans_and_across_the_views_that_see_them_end_on(rooms):
+    assert sorted(rooms.texts(rooms.plans[0], "grid-bubbles")) == ["1", "A", "B"]
+    assert rooms.inked(rooms.plans[0], (12, 0), (12, 12), "grid-lines") == 1
+    assert [rooms.texts(f"elevation-{side}", "grid-bubbles") for side in ("south", "east")] == [["A", "B"], ["1"]]
+
+
+def test_the_dxf_passes_its_audit_at_full_size_with_layers_ids_and_plain_text(rooms):
+    for name in rooms.drawings:
+        auditor = ezdxf.readfile(rooms.path / "sheets" / f"{name}.dxf").audit()
+        assert not auditor.errors and not auditor.fixes
+    document = ezdxf.readfile(rooms.path / "sheets" / f"{rooms.plans[0]}.dxf")
+    assert document.units == ezdxf.units.MM
+    glazing, window = document.query('LWPOLYLINE[layer=="Glazing"]'), rooms.component("window0").entity_id
+    points = [p for line in glazing if line.get_xdata("IFC2SHEETS")[0].value == window for p in line.get_points("xy")]
+    assert np.ptp(points, axis=0) == pytest.approx((1500, 100), abs=0.5)
+    texts = {text.dxf.text for text in document.query("TEXT")}
+    assert set(NAMES[:-1]) | {r"\U+005CP%%%%%%d^ J (a)"} <= texts
+
+
+def label_boxes(result, drawing):
+    for layer, group in result.layers(drawing).items():
+        for text in group.iter(f"{SVG}text"):
+            x, y, size = (float(text.get(key)) for key in ("x", "y", "font-size"))
+            label = Text(Layer.ROOMS, text.text, x, y, size, text.get("text-anchor"), "transform" in text.attrib)
+            yield layer, text.text, shapely.box(*np.multiply(text_box(label), result.per_svg_unit(drawing)))
+
+
+def assert_labels_are_clear(result):
+    for drawing in result.drawings:
+        labels = list(label_boxes(result, drawing))
+        index = shapely.STRtree([box.buffer(-0.3) for _, _, box in labels])
+        pairs = index.query(index.geometries, "intersects").T
+        assert not [(drawing, labels[a][1], labels[b][1]) for a, b in pairs if a < b]
+        anchors = [shapely.Point(t.anchor) for t in result.targets if t.strict and t.drawing_id == drawing]
+        assert not index.query(np.array(anchors, object), "intersects").size, drawing
+
+
+def test_labels_overlap_neither_each_other_nor_a_strict_anchor(rooms, house):
+    assert_labels_are_clear(rooms)
+    assert_labels_are_clear(Built(house))
+
+
+@pytest.mark.parametrize("name", ["nibs-office", "rwth-digitalhub", "od-lantern-hollow-revit", "bimwhale-tall"])
+def test_labels_are_clear_on_real_models(sample, name):
+    assert_labels_are_clear(Built(sample(name)))
+
+
+def test_the_question_image_has_no_ink_but_that_of_harmless_layers(rooms):
+    assert set(rooms.layers(rooms.plans[0])) > GIVEAWAYS
+    for name in (rooms.plans[0], "elevation-south"):
+        harmless = set(rooms.layers(name)) - GIVEAWAYS - {"scale-bar"}
+        for image, with_text in ((rooms.drawings[name].image, True), (rooms.drawings[name].image_no_text, False)):
+            y, x = np.nonzero(np.asarray(Image.open(rooms.path / image)) < 128)
+            boxes = [box for layer, _, box in label_boxes(rooms, name) if layer in harmless and with_text]
+            allowed = shapely.union_all(
+                [rooms.in_metres(name, shapely.union_all(boxes)).buffer(0.06), rooms.lines(name, *harmless).buffer(0.3)]
+            )
+            dark = shapely.get_coordinates(rooms.in_metres(name, shapely.multipoints(np.column_stack([x, y])[::7])))
+            assert shapely.contains_xy(allowed, *dark.T).all(), image
+
+
+def test_style_changes_the_look_and_not_the_ground_truth(tmp_path):
+    results = [built(one_room(), tmp_path / style, style=style) for style in ("solid", "hatched", "outline")]
+    for one, other in combinations(results, 2):
+        assert one.targets == other.targets
+        for name, same in (("masks/plan-ground.png", True), ("images/plan-ground.png", False)):
+            assert ((one.path / name).read_bytes() == (other.path / name).read_bytes()) == same
