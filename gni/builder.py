@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 AnyPath = str | os.PathLike[str]
 TERMS = ("url", "licence", "attribution", "redistributable")
 PIXELS_AT_ONCE = 400_000_000  # about 16 bytes each, over all threads
+FACES_AT_ONCE = 8_000_000  # several hundred bytes each
 
 
 def build(
@@ -74,7 +75,8 @@ def build(
                 building_id, model, options, views, section_spans(model, views), paper, credits, folder
             )
             largest = max(view.camera.width * view.camera.height for view in views)
-            pool = ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, PIXELS_AT_ONCE // largest)))
+            fitting = min(PIXELS_AT_ONCE // largest, FACES_AT_ONCE // (len(model.scene.mesh.faces) + 1))
+            pool = ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, fitting)))
             try:
                 made = []
                 progress("Drawing", 0, len(views))

@@ -13,7 +13,7 @@ ITS_ID = re.compile(rb"#(\d+)\s*=\s*$")
 
 
 def representations(product: Entity) -> list[Entity]:
-    return list(getattr(product.Representation, "Representations", None) or ())
+    return list(filter(None, getattr(product.Representation, "Representations", None) or ()))
 
 
 def _name(shape: Entity) -> str:

@@ -11,6 +11,7 @@ from .rooms import Rooms
 
 REACHES = (0.03, 0.15, 0.3, 0.45, 0.6, 0.8)  # metres from an opening's face at which a room may start
 DEEPEST_FRAME = 0.55
+LOWEST_SKYLIGHT = 0.9  # above its room's floor; a space on the roof around it is not its room
 SKYLIGHT_DROP = 2.5  # the deepest light well
 
 
@@ -68,7 +69,7 @@ def rooms_beside(openings: list[Opening], rooms: Rooms) -> list[list[str]]:
     middle, height, upright = np.array([(o.centre[2], o.height, o.upright) for o in openings])[number].T
     floor, ceiling = rooms.mesh.bounds[room, :, 2].T
     overlap = np.minimum(middle + height / 2, ceiling) - np.maximum(middle - height / 2, floor)
-    beneath = (floor < middle) & (middle - height / 2 - ceiling < SKYLIGHT_DROP)
+    beneath = (floor < middle - LOWEST_SKYLIGHT) & (middle - height / 2 - ceiling < SKYLIGHT_DROP)
     fits = np.where(upright, overlap > 0.3 * np.minimum(height, ceiling - floor), beneath)
     # Where spaces overlap, as a flat's does its rooms', the smallest is the room.
     order = np.lexsort((shapely.area(rooms.footprints)[room], np.where(upright, reach, -floor.round(1))))

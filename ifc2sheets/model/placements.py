@@ -93,7 +93,7 @@ def grid_lines(file: IfcFile, unit: float) -> list[GridLine]:
         matrix = placement(grid, unit)
         matrix = np.eye(4) if matrix is None else matrix
         for axis in (*(grid.UAxes or ()), *(grid.VAxes or ()), *(grid.WAxes or ())):
-            points = _curve_points(axis.AxisCurve, unit)
+            points = _curve_points(getattr(axis, "AxisCurve", None), unit)
             if len(points) >= 2 and np.ptp(points[:, :2], axis=0).any():
                 lines.append(GridLine(label(axis, "AxisTag") or "", points @ matrix[:3, :3].T + matrix[:3, 3]))
     return lines

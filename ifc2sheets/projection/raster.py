@@ -50,6 +50,9 @@ def _paint(p: Floats, corners: Ints, owners: Ints, scale: float, owner: Ints, de
     height, width = owner.shape
     for face in range(len(corners)):
         a, b, c = _by_height(p, corners[face, 0], corners[face, 1], corners[face, 2])
+        top, bottom = _first_centre(p[a, 1], height), _first_centre(p[c, 1], height)
+        if top == bottom:  # as most of a dense fitting's faces are
+            continue
         ux, uy, uz = p[b, 0] - p[a, 0], p[b, 1] - p[a, 1], p[b, 2] - p[a, 2]
         vx, vy, vz = p[c, 0] - p[a, 0], p[c, 1] - p[a, 1], p[c, 2] - p[a, 2]
         area = ux * vy - uy * vx
@@ -59,7 +62,7 @@ def _paint(p: Floats, corners: Ints, owners: Ints, scale: float, owner: Ints, de
         # An earlier face keeps its pixel unless this one is clearly nearer; snapping shifts steep faces more.
         tie = min(TOUCH * (1 + 0.25 * (abs(by_x) + abs(by_y)) * scale), 3 * TOUCH)
         number = owners[face]
-        for row in range(_first_centre(p[a, 1], height), _first_centre(p[c, 1], height)):
+        for row in range(top, bottom):
             left, right = _span(p, a, b, c, row + 0.5, width)
             start = p[a, 2] + by_x * (left + 0.5 - p[a, 0]) + by_y * (row + 0.5 - p[a, 1])
             depths, numbers = depth[row, left:right], owner[row, left:right]

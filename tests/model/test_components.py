@@ -180,3 +180,11 @@ def test_a_space_with_only_a_footprint_is_a_room_with_its_name(tmp_path):
     ifc.represent(ifc.named["space"], outline)
     model = loaded(ifc, tmp_path)
     assert [(room.name, room.area, room.inferred) for room in model.rooms.records] == [("Kitchen", 20.16, False)]
+
+
+def test_a_skylight_opens_into_the_room_below_it(tmp_path):
+    ifc = one_room()
+    ifc.add("IfcWindow", "skylight", box(2, 1, 3, 3, 2, 3.15))
+    ifc.add("IfcSpace", "terrace", box(0, 0, 3, 6, 4, 5))
+    model = loaded(ifc, tmp_path)
+    assert named(model.drawn, "skylight").rooms == [named(model.rooms.records, "Kitchen").entity_id]
