@@ -97,7 +97,7 @@ class Guess(Record):
     accuracy: float
     chance: float
     luck: float
-    """What it scores at most, 999 times in 1000, on shuffled answers."""
+    """Chance plus three standard errors."""
 
 
 class About(Record):
