@@ -29,6 +29,7 @@ INK, SOFT, RULE, BAND, WARN = (
     (0.93, 0.94, 0.96),
     (0.56, 0.33, 0),
 )
+STATUS = {"accepted": (0.09, 0.47, 0.29), "rejected": (0.76, 0.18, 0.18), "changed": WARN}
 
 
 @dataclass
@@ -45,18 +46,23 @@ class Cell:
 
 
 def lay_out(desk: Desk) -> list[Cell]:
-    """Lay the queue out in rows. A card that fits on one row is not broken."""
-    cells, place = [], 0
+    """Lay the queue out in rows. A card is broken only if it is longer than a row, and may fill a gap just above."""
+    cells: list[Cell] = []
+    used: list[int] = []
     for subject in desk.subjects:
         own = [Cell(subject, desk.drawings[desk.folder.targets[n].drawing_id], n) for n in subject.targets]
         own += [Cell(subject, desk.drawings[subject.entity_id], None)] if subject.kind in LINES else []
-        if place % COLUMNS + len(own) > COLUMNS:
-            place += -place % COLUMNS
-        for step, cell in enumerate(own):
-            cell.place, cell.span = place + step, 0 if step % COLUMNS else min(COLUMNS, len(own) - step)
+        recent = range(max(0, len(used) - ROWS), len(used))
+        row = next((row for row in recent if used[row] + len(own) <= COLUMNS), len(used))
+        for start in range(0, len(own), COLUMNS):
+            used += [0] * (row == len(used))
+            own[start].span = min(COLUMNS, len(own) - start)
+            for cell in own[start : start + COLUMNS]:
+                cell.place = row * COLUMNS + used[row]
+                used[row] += 1
+            row += 1
         cells += own
-        place += len(own)
-    return cells
+    return sorted(cells, key=lambda cell: cell.place)
 
 
 class Page:
@@ -135,15 +141,16 @@ class Cards:
         crop.mark(page.pen, rect, target, SELECTED, 0.3)
         if crop.covered[2] - crop.covered[0] < 0.6 * cell.drawing.width:
             self._locate(page, cell.drawing, crop, rect)
-        status = self.desk.status(cell.number)
-        page.write(rect.x1 - 40, rect.y1 + 9, status.capitalize() * (status != "open"), 7, 38, WARN, bold=True)
+        if (status := self.desk.status(cell.number)) in STATUS:
+            page.write(rect.x1 - 40, rect.y1 + 9, status.capitalize(), 7, 38, STATUS[status], bold=True)
         page.write(x + 5, rect.y1 + 18, _verdict(target), 7, CELL[0] - 10, SOFT)
         if hider in self.elements:
-            page.write(x + 5, rect.y1 + 27, f"Hidden by {self.elements[hider]}", 7, CELL[0] - 10, SOFT)
+            page.write(x + 5, rect.y1 + 27, f"Partly hidden by {self.elements[hider]}", 7, CELL[0] - 10, SOFT)
 
     def _locate(self, page: Page, drawing: Drawing, crop: Crop, rect: Any) -> None:
         scale, thumbnail = THUMBNAIL / max(drawing.width, drawing.height), self.thumbnails[drawing.drawing_id]
         small = pymupdf.Rect(rect.x0, rect.y1 - drawing.height * scale, rect.x0 + drawing.width * scale, rect.y1)
+        page.pen.commit()  # so that the marks lie under the thumbnail
         self.placed[drawing.drawing_id] = thumbnail.place(page.page, small, self.placed.get(drawing.drawing_id, 0))
         page.box(small, RULE)
         page.box(pymupdf.Rect(crop.covered) * thumbnail.onto(small), LOCATOR)

@@ -56,11 +56,13 @@ def review(
             click.launch(server.url)
         server.serve()
     desk = Desk(folder)
-    for name in (*reopen, *accept, *reject):
-        desk.find(name)  # a slip in one name records none
-    desk.decide("reopen", reopen, reviewer)
-    desk.decide("accept", accept, reviewer, "" if reject else note)
+    rejected = [desk.find(name) for name in reject]  # all names are found first, so that a slip records nothing
+    for name in (*reopen, *accept):
+        if any(desk.find(name).overlaps(one) for one in rejected):
+            raise click.UsageError(f"{name!r} is also among what you reject; do one after the other")
     desk.decide("reject", reject, reviewer, note)
+    desk.decide("reopen", reopen, reviewer, "" if reject else note)
+    desk.decide("accept", accept, reviewer, "" if reject else note)
     click.echo(desk.summary())
     if pdf:
         from . import write_contact_sheet

@@ -69,7 +69,7 @@ def write_contact_sheet(folder: str | PathLike[str], path: str | PathLike[str], 
 def _front_lines(desk: Desk) -> Iterator[tuple[str, bool]]:
     building = desk.folder.building
     yield from ((line, False) for line in [*desk.summary().splitlines(), "", *GUIDE.splitlines()])
-    parts = {"Warnings": building.warnings, "Drawings": [f"{key}:  {title(one)}" for key, one in desk.drawings.items()]}
+    parts = {"Warnings": building.warnings, "Drawings": [f"{title(one)} ({key})" for key, one in desk.drawings.items()]}
     for status, heading in (("failed", "Failed"), ("excluded", "Left out")):
         own = (one for one in building.components if one.status == status)
         parts[heading] = [f"{component_label(one)} ({one.entity_id}): {one.reason}" for one in own]

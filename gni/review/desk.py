@@ -30,6 +30,9 @@ class Selection:
     drawing_id: str | None = None
     targets: tuple[int, ...] = ()
 
+    def overlaps(self, other: "Selection") -> bool:
+        return self == other or not set(self.targets).isdisjoint(other.targets)
+
 
 class Desk:
     """A building folder, opened for review. Raises InputError if the folder or its log cannot be read."""

@@ -2,7 +2,6 @@
 
 import ipaddress
 import mimetypes
-from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -23,12 +22,13 @@ HEADERS = {
 }
 
 
-def new_app(package: str, names: Collection[str], by_address: bool) -> Flask:
+def new_app(package: str, host: str, public: str | None = None, *, by_address: bool = False) -> Flask:
     """Return an application that serves a package's `static` folder, and ours as `/shared`.
 
-    It answers to loopback and to these host names, and with `by_address` to any IP address.
+    It answers to loopback, to `host`, to the `public` origin of a proxy, and with `by_address` to any IP address.
     """
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
+    names = {host.lower(), urlsplit(public or "").hostname}
     app = Flask(package)
     app.config["MAX_CONTENT_LENGTH"] = MOST_REQUEST_BYTES
 
@@ -41,7 +41,8 @@ def new_app(package: str, names: Collection[str], by_address: bool) -> Flask:
         origin = request.headers.get("Origin")
         foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
         follows_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
-        if (foreign and not follows_link) or (origin and origin.partition("://")[2] != request.headers.get("Host")):
+        own = origin is None or origin == public or origin.partition("://")[2] == request.headers.get("Host")
+        if (foreign and not follows_link) or not own:
             abort(403, "Requests from other sites are refused.")
 
     @app.after_request

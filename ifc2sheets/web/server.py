@@ -37,8 +37,7 @@ class Server:
         """Whether only this machine can reach it."""
         name = socket.gethostname() if host in EVERY_ADDRESS else host
         public = _origin(public_url) if public_url else None
-        names = {name.lower(), urlsplit(public or "").hostname or name.lower()}
-        self.app = new_app(package, names, by_address=not is_loopback(host))
+        self.app = new_app(package, name, public, by_address=not is_loopback(host))
         with _listen(host, port) as listener:
             self._server = make_server(
                 host, port, self.app, threaded=True, request_handler=_Handler, fd=listener.fileno()
@@ -76,5 +75,5 @@ def _origin(url: str) -> str:
     with contextlib.suppress(ValueError):
         parts = urlsplit(url.strip())
         if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/") and not parts.query:
-            return f"{parts.scheme}://{parts.netloc}"
+            return f"{parts.scheme}://{parts.netloc.lower()}"
     raise InputError(f"{url!r} is not a site's address; write it as https://study.example.org, with no path")

@@ -11,8 +11,18 @@ const PARTS = [
 
 function table(components) {
   const cells = (one) => [one.label, one.ifc_class, one.storey, one.notes.join("; "), el("code", {}, one.entity_id)];
-  const row = (tag, texts) => el("tr", {}, texts.map((text) => el(tag, {}, text)));
-  return el("table", {}, row("th", ["Component", "Class", "Storey", "Notes", "Id"]), components.map((one) => row("td", cells(one))));
+  const row = (tag, texts) =>
+    el(
+      "tr",
+      {},
+      texts.map((text) => el(tag, {}, text)),
+    );
+  return el(
+    "table",
+    {},
+    row("th", ["Component", "Class", "Storey", "Notes", "Id"]),
+    components.map((one) => row("td", cells(one))),
+  );
 }
 
 /** One fold for each reason. Its table is made when it is opened, as there may be thousands of rows. */
@@ -38,7 +48,14 @@ export function showAbsent() {
   const part = (title, about, content) =>
     el("article", {}, el("h2", {}, title), el("p.soft", {}, content.length ? about : "None."), content);
   const parts = PARTS.map(([status, title, about]) =>
-    part(title, about, folds(absent.filter((one) => one.status === status), status !== "drawn")),
+    part(
+      title,
+      about,
+      folds(
+        absent.filter((one) => one.status === status),
+        status !== "drawn",
+      ),
+    ),
   );
   const warned = warnings.map((warning) => el("p.doubt", {}, warning));
   fill(byId("absent"), el("", {}, part("Warnings", "What was reported when this folder was made.", warned), parts));

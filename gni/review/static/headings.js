@@ -10,7 +10,8 @@ export function showProgress(restore) {
   const done = subjects.filter((subject) => !isPending(subject)).length;
   byId("done").textContent = `${done} of ${subjects.length} reviewed`;
   const parts = Object.entries(tally).filter(([, number]) => number);
-  byId("tally").textContent = `Targets: ${parts.map(([status, number]) => `${number} ${status}`).join(" · ") || "none"}`;
+  byId("tally").textContent =
+    `Targets: ${parts.map(([status, number]) => `${number} ${status}`).join(" · ") || "none"}`;
   const bars = parts.map(([status, number]) => {
     const bar = el("i", { "data-status": status });
     bar.style.flex = number;
@@ -29,11 +30,21 @@ export function showProgress(restore) {
 export function showSubject(subject, select) {
   if (!subject) return fill(byId("subject"), el("h2", {}, "Nothing to review"));
   const rooms = subject.rooms.map((id) => subjectOf("room", id)).filter(Boolean);
-  const links = rooms.map((room, place) => [place > 0 && " and ", el("button.link", { onclick: () => select(room) }, room.label)]);
+  const links = rooms.map((room, place) => [
+    place > 0 && " and ",
+    el("button.link", { onclick: () => select(room) }, room.label),
+  ]);
   const facts = [subject.detail, subject.storeys.join(", "), `in ${count(subject.targets.length, "drawing")}`];
   fill(
     byId("subject"),
-    el(".row", {}, el("h2.clip", {}, subject.label), chip(subject.status, STATUS[subject.status]), el("span.grow"), el("code.clip", {}, subject.entity_id)),
+    el(
+      ".row",
+      {},
+      el("h2.clip", {}, subject.label),
+      chip(subject.status, STATUS[subject.status]),
+      el("span.grow"),
+      el("code.clip", {}, subject.entity_id),
+    ),
     el("p.soft", {}, facts.filter(Boolean).join(" · "), rooms.length > 0 && " · opens into ", links),
     Object.entries(subject.doubts).map(([doubt, words]) => el("p.doubt", {}, el("strong", {}, doubt), ` ${words}`)),
   );

@@ -18,7 +18,11 @@ const probe = document.createElement("canvas").getContext("2d");
 function outline(target) {
   if (target.outline) return target.outline;
   const { type, coordinates } = target.geometry;
-  const rings = { Point: () => [[coordinates, coordinates]], LineString: () => [coordinates], Polygon: () => coordinates };
+  const rings = {
+    Point: () => [[coordinates, coordinates]],
+    LineString: () => [coordinates],
+    Polygon: () => coordinates,
+  };
   const path = new Path2D();
   const box = [Infinity, Infinity, -Infinity, -Infinity];
   for (const ring of rings[type]?.() ?? coordinates.flat()) {
@@ -35,8 +39,11 @@ function outline(target) {
 /** Return a box round a target, with enough of its surroundings to tell where it is. */
 export function surroundings(target) {
   const [left, top, right, bottom] = outline(target).box;
-  const margin = Math.max(0.06 * Math.max(...target.drawing.size), 0.2 * Math.max(right - left, bottom - top));
-  return [left - margin, top - margin, right + margin, bottom + margin];
+  const length = Math.max(right - left, bottom - top);
+  const margin = Math.max(0.08 * Math.max(...target.drawing.size), 0.2 * length);
+  // A line is judged against the whole plan that it crosses.
+  const [dx, dy] = (target.direction ?? [0, 0]).map((ahead) => margin + Math.abs(ahead) * 0.3 * length);
+  return [left - dx, top - dy, right + dx, bottom + dy];
 }
 
 /** Return the targets at a point: small things, then lines, then broad things; of each, hits before near misses. */
@@ -56,7 +63,13 @@ export function targetsAt(drawing, [x, y], scale) {
   return found.sort((a, b) => a[0] - b[0] || a[1] - b[1]).map((hit) => hit[2]);
 }
 
-export function paintTarget(context, scale, target, colour, { fill = 0.25, width = 2, dash = [], anchor = false } = {}) {
+export function paintTarget(
+  context,
+  scale,
+  target,
+  colour,
+  { fill = 0.25, width = 2, dash = [], anchor = false } = {},
+) {
   const { path, area } = outline(target);
   context.save();
   Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineJoin: "round", lineCap: "round" });

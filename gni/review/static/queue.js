@@ -12,7 +12,10 @@ function passes(subject, { search, storey, category, verdict, status }) {
   const strict = (wanted) => subject.targets.some((target) => target.visibility?.strict === wanted);
   const words = `${subject.label} ${subject.detail} ${subject.entity_id} ${subject.code}`.toLowerCase();
   return (
-    search.toLowerCase().split(/\s+/).every((word) => words.includes(word)) &&
+    search
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => words.includes(word)) &&
     (!storey || subject.storeys.includes(storey)) &&
     (!category || subject.category === category) &&
     (!verdict || (verdict === "doubtful" ? isDoubtful(subject) : strict(verdict === "strict"))) &&
@@ -36,8 +39,16 @@ export class Queue {
     const used = new Set(subjects.flatMap((subject) => subject.storeys));
     const storeys = new Set([...building.storeys.filter((name) => used.has(name)), ...used]);
     const categories = [...new Set(subjects.map((subject) => subject.category))].sort();
-    fill(byId("storey"), new Option("All storeys", ""), [...storeys].map((name) => new Option(name, name)));
-    fill(byId("category"), new Option("All categories", ""), categories.map((one) => new Option(categoryName(one), one)));
+    fill(
+      byId("storey"),
+      new Option("All storeys", ""),
+      [...storeys].map((name) => new Option(name, name)),
+    );
+    fill(
+      byId("category"),
+      new Option("All categories", ""),
+      categories.map((one) => new Option(categoryName(one), one)),
+    );
     for (const field of FILTERS.map(byId)) {
       field.oninput = () => {
         this.filter();
@@ -59,7 +70,12 @@ export class Queue {
     const parts = groups.map(
       (own, group) =>
         own.length > 0 &&
-        el("", {}, heading(group === 2 && own.length === passed.length ? "Queue" : GROUPS[group], own.length), own.map((one) => this.#rows.get(one))),
+        el(
+          "",
+          {},
+          heading(group === 2 && own.length === passed.length ? "Queue" : GROUPS[group], own.length),
+          own.map((one) => this.#rows.get(one)),
+        ),
     );
     fill(byId("queue"), parts, !passed.length && el("p.empty", {}, "Nothing matches these filters."));
   }

@@ -9,7 +9,7 @@ import { Queue } from "./queue.js";
 import { Sheet } from "./sheet.js";
 import { Tiles, view } from "./tiles.js";
 
-const at = { tab: "components", subject: null };
+const at = { tab: "components", subject: null, awaitingNote: false };
 const say = (text) => (byId("said").textContent = text);
 
 // Commands run in turn, so a fast typist's second A meets the second component.
@@ -22,7 +22,8 @@ const actions = {
   select: (subject) => show("components", subject),
   openDrawing: (drawing) => show("drawings", drawing),
   accept: (target) => run(() => decide("accept", onTargets([target]), placed(target))),
-  reject: (target) => run(() => reject(onTargets([target]), placed(target), "Questions will not use it in this drawing.")),
+  reject: (target) =>
+    run(() => reject(onTargets([target]), placed(target), "Questions will not use it in this drawing.")),
   reopenDrawing: (drawing) => run(() => decide("reopen", onDrawing(drawing), drawing.title)),
 };
 const tiles = new Tiles(byId("tiles"), actions);
@@ -36,7 +37,8 @@ const current = () => ({ components: at.subject, drawings: sheet.drawing })[at.t
 const order = () => (at.tab === "drawings" ? drawings : queue.shown);
 
 function show(tab, thing) {
-  const carried = at.tab === "components" && at.subject?.targets.some((one) => one.drawing === thing) ? at.subject : null;
+  const carried =
+    at.tab === "components" && at.subject?.targets.some((one) => one.drawing === thing) ? at.subject : null;
   at.tab = tab;
   for (const button of byId("tabs").children) {
     button.ariaPressed = button.dataset.tab === tab;
@@ -80,6 +82,7 @@ async function reject(about, name, effect) {
   byId("rejection-effect").textContent = effect;
   if (byId("failure").hidden) byId("note").value = ""; // a note that could not be saved is offered again
   dialog.showModal();
+  at.awaitingNote = false;
   const confirmed = await new Promise((resolve) => {
     dialog.onsubmit = () => resolve(true);
     dialog.onclose = () => !dialog.open && resolve(false);
@@ -126,9 +129,11 @@ const commands = {
     const { undone } = await send("undo", {});
     if (!undone) return say("You have no decision to undo.");
     const [first] = undone.targets;
-    const thing = undone.scope === "targets" ? subjectOf(first?.kind, first?.entity_id) : drawingsById.get(undone.drawing_id);
+    const thing =
+      undone.scope === "targets" ? subjectOf(first?.kind, first?.entity_id) : drawingsById.get(undone.drawing_id);
     if (thing) show(undone.scope === "targets" ? "components" : "drawings", thing);
-    const name = thing?.label ?? thing?.title ?? (undone.scope === "building" ? "the building" : "something that is gone");
+    const name =
+      thing?.label ?? thing?.title ?? (undone.scope === "building" ? "the building" : "something that is gone");
     say(`Undid: ${undone.action} ${name}.`);
   },
   next: () => step(1),
@@ -150,16 +155,30 @@ const commands = {
     update();
   },
 };
-const KEYS = { a: "accept", r: "reject", u: "undo", "Control+z": "undo", f: "whole", h: "marks", d: "swap", "/": "find" };
+const KEYS = {
+  a: "accept",
+  r: "reject",
+  u: "undo",
+  "Control+z": "undo",
+  f: "whole",
+  h: "marks",
+  d: "swap",
+  "/": "find",
+};
 Object.assign(KEYS, { n: "next", " ": "next", ArrowRight: "next", ArrowDown: "next", "?": "show-help" });
 Object.assign(KEYS, { p: "previous", ArrowLeft: "previous", ArrowUp: "previous" });
 
 onKeys((key, event) => {
   const [name, target] = [KEYS[key], at.tab === "components" && /^[1-9]$/.test(key) && tiles.tiles[key - 1]?.target];
   if (event.repeat && !["next", "previous"].includes(name)) return Boolean(name); // a held key must not decide unseen
-  if (target) actions.reject(target);
-  else if (name) run(commands[name]);
-  return Boolean(name || target);
+  if (!name && !target) return false;
+  if (at.awaitingNote) return true; // the letters of a note, typed before its field is there, are no commands
+  const done = target ? actions.reject(target) : run(commands[name]);
+  if (target || name === "reject") {
+    at.awaitingNote = true;
+    done.then(() => (at.awaitingNote = false));
+  }
+  return true;
 });
 for (const [name, command] of Object.entries(commands)) byId(name)?.addEventListener("click", () => run(command));
 for (const button of byId("tabs").children) button.onclick = () => show(button.dataset.tab);

@@ -30,7 +30,11 @@ export class Sheet {
     });
     const key = (status) => el("span.key", { "data-status": status }, STATUS[status]);
     const legend = ["open", "accepted", "rejected", "changed"].map(key);
-    fill(byId("sheet"), this.viewer.element, el("footer.row.legend", {}, legend, el("span.soft", {}, "Dashed: not strict")));
+    fill(
+      byId("sheet"),
+      this.viewer.element,
+      el("footer.row.legend", {}, legend, el("span.soft", {}, "Dashed: not strict")),
+    );
     this.pick(picked);
   }
 
@@ -43,7 +47,8 @@ export class Sheet {
   #paint(context, scale) {
     for (const target of this.drawing.targets) {
       const dash = target.visibility?.strict === false ? [4, 4] : [];
-      const fill = target.status === "rejected" ? 0.25 : ["window", "door"].includes(target.subject.category) ? 0.22 : 0.03;
+      const fill =
+        target.status === "rejected" ? 0.25 : ["window", "door"].includes(target.subject.category) ? 0.22 : 0.03;
       context.globalAlpha = this.picked ? 0.35 : 0.9;
       paintTarget(context, scale, target, COLOURS[target.status], { fill, width: 1.2, dash });
     }
@@ -62,10 +67,21 @@ export class Sheet {
     if (!drawing) return;
     const { rejection, targets, omitted } = drawing;
     const strict = targets.filter((target) => target.visibility?.strict).length;
-    const facts = [count(targets.length, "target"), `${strict} strict-visible`, omitted && `leaves out ${count(omitted, "component")}`];
+    const facts = [
+      count(targets.length, "target"),
+      `${strict} strict-visible`,
+      omitted && `leaves out ${count(omitted, "component")}`,
+    ];
     fill(
       byId("drawing"),
-      el(".row", {}, el("h2.clip", {}, drawing.title), chip(drawing.status, STATUS[drawing.status]), el("span.grow"), el("code", {}, drawing.id)),
+      el(
+        ".row",
+        {},
+        el("h2.clip", {}, drawing.title),
+        chip(drawing.status, STATUS[drawing.status]),
+        el("span.grow"),
+        el("code", {}, drawing.id),
+      ),
       el("p.soft", {}, facts.filter(Boolean).join(" · ")),
       rejection &&
         el(
@@ -80,8 +96,23 @@ export class Sheet {
       byId("picked"),
       !picked && el("p.empty", {}, "Click anything on the drawing to see it in all the others."),
       picked && [
-        el(".row", {}, el("button.link.clip", { title: "Open it in the queue", onclick: () => actions.select(picked) }, picked.label), here && chip(here.status, STATUS[here.status])),
-        here && el(".row", {}, el("span.soft.grow", {}, verdict(here)), el("button.bad", { onclick: () => actions.reject(here) }, "Reject here…")),
+        el(
+          ".row",
+          {},
+          el(
+            "button.link.clip",
+            { title: "Open it in the queue", onclick: () => actions.select(picked) },
+            picked.label,
+          ),
+          here && chip(here.status, STATUS[here.status]),
+        ),
+        here &&
+          el(
+            ".row",
+            {},
+            el("span.soft.grow", {}, verdict(here)),
+            el("button.bad", { onclick: () => actions.reject(here) }, "Reject here…"),
+          ),
         !this.tiles.tiles.length && el("p.empty", {}, "It shows in no other drawing."),
       ],
     );

@@ -7,7 +7,13 @@ import { COLOURS, paintTarget, surroundings, targetsAt } from "./marks.js";
 
 /** How all viewers show things. */
 export const view = { marks: true, whole: false };
-export const STATUS = { open: "Open", changed: "Changed", accepted: "Accepted", rejected: "Rejected", mixed: "Partly rejected" };
+export const STATUS = {
+  open: "Open",
+  changed: "Changed",
+  accepted: "Accepted",
+  rejected: "Rejected",
+  mixed: "Partly rejected",
+};
 export const chip = (style, text, title = "") => el(`span.chip.${style}`, { title }, text);
 
 /** Return a viewer in which a click selects what is there, and a second click what lies under that. */
@@ -30,7 +36,8 @@ export function drawingViewer(drawing, { paint, selected, select, tools }) {
     },
     onPick(point) {
       const found = targetsAt(drawing, point, viewer.scale).map((target) => target.subject);
-      const again = selected() === found[0] || (clicked && Math.hypot(...point.map((value, axis) => value - clicked[axis])) < 1);
+      const again =
+        selected() === found[0] || (clicked && Math.hypot(...point.map((value, axis) => value - clicked[axis])) < 1);
       clicked = point;
       select(found[again ? (found.indexOf(selected()) + 1) % found.length : 0] ?? null);
     },
@@ -48,7 +55,8 @@ export function paintSelected(context, scale, target) {
   paintTarget(context, scale, target, COLOURS.selected, { anchor: true, fill: 0.3 });
 }
 
-const hiderOf = ({ visibility }) => (visibility?.fraction < 0.9995 ? subjectOf("element", visibility.hidden_by) : undefined);
+const hiderOf = ({ visibility }) =>
+  visibility?.fraction < 0.9995 ? subjectOf("element", visibility.hidden_by) : undefined;
 
 export class Tiles {
   tiles = [];
@@ -64,15 +72,24 @@ export class Tiles {
     this.tiles = targets.map((target, place) => this.#tile(subject, target.drawing, target, except ? null : place + 1));
     const standsFor = subject && isLine(subject) && drawingsById.get(subject.entity_id);
     if (standsFor) this.tiles.push(this.#tile(subject, standsFor));
-    fill(this.grid, this.tiles.map((tile) => tile.element));
+    fill(
+      this.grid,
+      this.tiles.map((tile) => tile.element),
+    );
     this.grid.scrollTop = 0;
     this.frame();
     this.update();
   }
 
   frame() {
-    const boxes = this.tiles.map(({ target, drawing }) => (target && !view.whole ? surroundings(target) : [0, 0, ...drawing.size]));
-    arrange(this.grid, boxes.map(([left, top, right, bottom]) => (right - left) / (bottom - top)), 105);
+    const boxes = this.tiles.map(({ target, drawing }) =>
+      target && !view.whole ? surroundings(target) : [0, 0, ...drawing.size],
+    );
+    arrange(
+      this.grid,
+      boxes.map(([left, top, right, bottom]) => (right - left) / (bottom - top)),
+      105,
+    );
     for (const [place, { viewer }] of this.tiles.entries()) viewer.frame(boxes[place]);
   }
 
@@ -101,7 +118,11 @@ export class Tiles {
       "header.row",
       {},
       key < 10 && key && el("kbd", {}, key),
-      el("button.link.clip", { title: `Open ${drawing.title} whole`, onclick: () => openDrawing(drawing) }, drawing.title),
+      el(
+        "button.link.clip",
+        { title: `Open ${drawing.title} whole`, onclick: () => openDrawing(drawing) },
+        drawing.title,
+      ),
       el("span.grow"),
       status,
       target && button("yes", "✓", `Accept in ${drawing.title} only`, accept),
@@ -132,7 +153,13 @@ export class Tiles {
         fraction !== null && [gauge(fraction), el("strong", {}, `${Number((fraction * 100).toFixed(1))}% in view`)],
       ),
       el(`p.why.${near ? "near" : "soft"}`, {}, words ? words[0].toUpperCase() + words.slice(1) : place),
-      hider && el("p.soft.clip", {}, "Hidden by ", el("button.link.hider", { onclick: () => this.actions.select(hider) }, hider.label)),
+      hider &&
+        el(
+          "p.soft.clip",
+          {},
+          "Partly hidden by ",
+          el("button.link.hider", { onclick: () => this.actions.select(hider) }, hider.label),
+        ),
     ];
   }
 }

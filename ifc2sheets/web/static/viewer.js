@@ -36,13 +36,14 @@ export class Viewer {
 
   /**
    * `paint(context, scale)` draws over the image, in its pixels. `onPick(point)` is a click, and `onHover(point)` a
-   * move, with null on leaving. `grab(point)` may return a function, which then gets the drag in place of panning.
+   * move, with null on leaving. `grab(point)` may return `drag(point, released)`, which then replaces panning.
    */
   constructor(url, { label, paint, onPick, onHover, grab, tools = [] }) {
     Object.assign(this, { url, paint, onPick, onHover, grab });
     this.canvas = el("canvas", { role: "img", "aria-label": label });
     this.notice = el(".notice", {}, "Loading…");
-    const tool = ([sign, title, onclick]) => el("button", { type: "button", title, "aria-label": title, onclick }, sign);
+    const tool = ([sign, title, onclick]) =>
+      el("button", { type: "button", title, "aria-label": title, onclick }, sign);
     const buttons = [
       ["−", "Zoom out", () => this.zoom(1 / 1.5)],
       ["+", "Zoom in", () => this.zoom(1.5)],
@@ -166,9 +167,11 @@ export class Viewer {
       this.zoom(spread(now) / spread(before), other);
     };
     canvas.onpointerup = canvas.onpointercancel = (event) => {
-      const clicked = this.#pointers.delete(event.pointerId) && this.#travel <= CLICK_SLOP;
+      const last = this.#pointers.get(event.pointerId);
+      if (!this.#pointers.delete(event.pointerId)) return;
       canvas.classList.remove("panning");
-      if (clicked && event.type === "pointerup") this.onPick?.(this.toImage(at(event)));
+      if (this.#travel > CLICK_SLOP) drag?.(this.toImage(last), true);
+      else if (event.type === "pointerup") this.onPick?.(this.toImage(last));
     };
     canvas.onpointerleave = () => this.onHover?.(null);
     const wheel = (event) => {
@@ -218,7 +221,10 @@ export class Viewer {
 
 /** Draw a ringed dot that keeps its size on screen. */
 export function paintDot(context, [x, y], scale, colour, radius = 4) {
-  for (const [size, fill] of [[radius + 1.5, "#fff"], [radius, colour]]) {
+  for (const [size, fill] of [
+    [radius + 1.5, "#fff"],
+    [radius, colour],
+  ]) {
     context.beginPath();
     context.arc(x, y, size / scale, 0, 2 * Math.PI);
     context.fillStyle = fill;

@@ -1,0 +1,22 @@
+"""The human study: the same frozen items for each participant, scored as a model's run is."""
+
+from typing import TYPE_CHECKING
+
+from ifc2sheets.web import on_first_use
+
+if TYPE_CHECKING:
+    from .export import export_study
+    from .page import private_link, study_server
+    from .plan import Study, create_study, read_study
+    from .sampling import Draw
+    from .store import Store
+
+__all__ = ["Draw", "Store", "Study", "create_study", "export_study", "private_link", "read_study", "study_server"]
+__getattr__ = on_first_use(
+    __name__,
+    export=("export_study",),
+    page=("private_link", "study_server"),
+    plan=("Study", "create_study", "read_study"),
+    sampling=("Draw",),
+    store=("Store",),
+)

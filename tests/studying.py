@@ -1,0 +1,27 @@
+"""Small item sets whose answers are known, for the study's tests."""
+
+from browser import MARKUP
+from ifc2sheets.evaluate.sets import About, Answer, Item, write_set
+from PIL import Image
+
+BOX = {"type": "Polygon", "coordinates": [[(200, 550), (300, 550), (300, 650), (200, 650), (200, 550)]]}
+TRUTH = {"point": (250, 600), "line": ((100, 200), (900, 200)), "text": "3 m"}
+SIZES = (600, 800), (1200, 500)
+
+
+def write_items(folder, kinds, cells=(None,)):
+    """Write a set with a question for each answer type in `kinds`. Choices are yes and no in turn."""
+    folder.mkdir()
+    for number, size in enumerate(SIZES):
+        Image.new("L", size, 255).save(folder / f"{number}.png")
+    items, answers = [], []
+    for number, kind in enumerate(kinds):
+        for cell in cells:
+            item_id = f"{folder.name}-id-{number}-{cell}"
+            own = {"choices": ["yes", "no"]} if kind == "choice" else {} if kind == "text" else {"answer_image": 1}
+            asked = {"prompt": f"{MARKUP} Is it {folder.name} {number}?", "images": ["0.png", "1.png"], **own}
+            items.append(Item(item_id=item_id, family=f"{kind}_family", cell=cell, answer_type=kind, **asked))
+            truth = {"answer": TRUTH.get(kind, ("yes", "no")[number % 2]), "region": BOX if kind == "point" else None}
+            answers.append(Answer(item_id=item_id, building_id="hut", question_id=str(number), **truth))
+    write_set(folder, About(suite="own", source_kind="own"), items, answers, [])
+    return folder
