@@ -34,6 +34,10 @@ class Found:
     def drawn(self) -> bool:
         return self.record.status == "drawn"
 
+    @property
+    def step(self) -> int:
+        return self.record.parts[0] if self.entity is None else int(self.entity.id())
+
     def exclude(self, reason: str) -> None:
         self.record.status, self.record.reason = "excluded", reason
 
@@ -99,6 +103,12 @@ def gather(file: int, meshes: Meshes) -> list[Found]:
             component.record.status, component.record.reason = "failed", "neither mesher can mesh its body"
         elif component.record.category == "void":
             component.exclude("a provision for a void")
+    reason = "its line in the file cannot be read, or its class is not in the file's schema"
+    for step in meshes.unreadable:
+        record = Component(
+            entity_id=f"#{step}", category="unknown", status="failed", reason=reason, file=file, parts=[step]
+        )
+        found[step] = Found(record, None)
     return list(found.values())
 
 
@@ -119,10 +129,10 @@ def settle_identities(found: list[Found]) -> list[str]:
             (copies if is_copy else rivals).append(component)
         for component in copies:
             component.exclude(f"file {group[0].record.file} holds the same element")
-        steps = Counter(component.entity.id() for component in group)
+        steps = Counter(component.step for component in group)
         for component in group if len(rivals) > 1 else copies:
-            in_file = f"@{component.record.file}" if steps[component.entity.id()] > 1 else ""
-            component.record.entity_id = f"{global_id}#{component.entity.id()}{in_file}"
+            in_file = f"@{component.record.file}" if steps[component.step] > 1 else ""
+            component.record.entity_id = f"{global_id}#{component.step}{in_file}"
         if len(rivals) > 1:
             repeated.append(global_id)
             for component in rivals:

@@ -3,6 +3,7 @@
 import codecs
 import re
 import tempfile
+import textwrap
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -19,12 +20,16 @@ MOST_BYTES = 1 << 30  # of a file, and of the model unpacked from an archive
 SCHEMAS = re.compile(rb"IFC2X3(_TC1)?|IFC4(X3)?(_(ADD|TC|RC)\d)*")
 STATED_SCHEMA = re.compile(rb"(FILE_SCHEMA\s*\(\s*\(\s*')([^']*)'", re.IGNORECASE)
 HEADER_BYTES = 1 << 16
+BACKSLASH = re.compile(
+    rb"\\(\\|S\\.|P[A-I]\\|[NF]\\|X\\[0-9A-Fa-f]{2}|X[24]\\[0-9A-Fa-f\r\n]*\\X0\\)?"
+)  # and its escape
 
 
 @dataclass
 class IfcFile:
     name: str
     model: Any
+    warnings: list[str]
 
 
 def read_step(path: Path) -> bytes:
@@ -86,23 +91,36 @@ def _unpack(path: Path) -> bytes:
 
 
 def parse(name: str, text: bytes) -> IfcFile:
+    log, text = ifcopenshell.ifcopenshell_wrapper.logger(), _escaped(text)
+    log.output_format(log.FMT_INMEMORY)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         plain = Path(folder) / "model.ifc"
-        plain.write_bytes(_escaped(text))
+        plain.write_bytes(text)
         try:
-            return IfcFile(name, ifcopenshell.open(plain))
+            model, cause = ifcopenshell.open(plain, logger=log), None
         except (ifcopenshell.Error, RuntimeError) as error:
-            cause = str(error).removesuffix(", check logs")
-            raise InputError(f"{name} cannot be read as IFC: {cause}") from None
+            model, cause = None, str(error).removesuffix(", check logs")
+    faults = [entry.message for entry in log.log_messages() if entry.severity >= log.LOG_ERROR]
+    if model is None:
+        raise InputError(f"{name} cannot be read as IFC: {_located(faults[-1], text) if faults else cause}")
+    said = f"Faults in {Path(name).name}, so some of it may be missing: {len(faults)}, the first being "
+    return IfcFile(name, model, [said + _located(faults[0], text)] if faults else [])
+
+
+def _located(message: str, text: bytes) -> str:
+    """Return the parser's message on one short line, with a line number for its byte offset."""
+    message = re.sub(r"at offset (\d+)", lambda at: "on line " + str(text.count(b"\n", 0, int(at[1])) + 1), message)
+    return textwrap.shorten(message, 200)
 
 
 def _escaped(text: bytes) -> bytes:
-    """Spell raw UTF-8 letters, which several exporters write, as the escapes that the parser expects."""
+    """Spell raw UTF-8 letters and bare backslashes, which several exporters write, as the parser expects them."""
 
     def escape(run: re.Match[bytes]) -> bytes:
         letters = run[0].decode(errors="replace")
         return b"\\X4\\%s\\X0\\" % letters.encode("utf-32-be").hex().upper().encode()
 
+    text = BACKSLASH.sub(lambda match: match[0] if match[1] else b"\\\\", text)
     return text if text.isascii() else re.sub(rb"[\x80-\xff]+", escape, text)
 
 

@@ -43,7 +43,7 @@ def load(sources: Sequence[Source], building: str | None = None, progress: Progr
     files = [_read(source, number, progress) for number, source in enumerate(sources)]
     progress("Finding storeys and rooms", 0, 0)
     found = [component for file in files for component in file.found]
-    warnings = components.settle_identities(found)
+    warnings = [warning for file in files for warning in file.file.warnings] + components.settle_identities(found)
     name, said = _choose_building(files, building)
     warnings += said
     drawn = [component for component in found if component.drawn]

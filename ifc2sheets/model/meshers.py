@@ -25,6 +25,7 @@ class Meshes:
     parts: dict[int, Part] = field(default_factory=dict)  # by STEP id, in world metres
     notes: dict[int, str] = field(default_factory=dict)
     with_body: list[Entity] = field(default_factory=list)
+    unreadable: list[int] = field(default_factory=list)  # meshed by ifclite-geom, but no entity to IfcOpenShell
 
 
 def mesh_products(source: Source, file: IfcFile, products: list[Entity], progress: Progress) -> Meshes:
@@ -46,6 +47,7 @@ def mesh_products(source: Source, file: IfcFile, products: list[Entity], progres
         )
         first_try, centre = source.meshes.result()
         meshes.parts = {step: first_try[step] for step in chosen if step in first_try and step not in contested}
+        meshes.unreadable = sorted(step for step in first_try.keys() - chosen if not _exists(file, step))
         meshes.parts |= {step: again[step] for step in contested if step in again}
         faults = dict.fromkeys(_imprecise(file, meshes.parts, chosen, centre), "imprecise so far from its origin")
         for step in faults:
@@ -72,6 +74,13 @@ def mesh_products(source: Source, file: IfcFile, products: list[Entity], progres
         if fault and step in meshes.parts:
             meshes.notes.setdefault(step, f"its mesh is {fault}")
     return meshes
+
+
+def _exists(file: IfcFile, step: int) -> bool:
+    try:
+        return file.model.by_id(step) is not None
+    except RuntimeError:
+        return False
 
 
 def _family(product: Entity, body: Entity) -> object:

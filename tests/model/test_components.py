@@ -188,3 +188,10 @@ def test_a_skylight_opens_into_the_room_below_it(tmp_path):
     ifc.add("IfcSpace", "terrace", box(0, 0, 3, 6, 4, 5))
     model = loaded(ifc, tmp_path)
     assert named(model.drawn, "skylight").rooms == [named(model.rooms.records, "Kitchen").entity_id]
+
+
+def test_an_element_of_a_class_that_the_schema_lacks_is_listed_as_failed(tmp_path):
+    ifc = one_room(schema="IFC2X3")
+    chimney, path = ifc.add("IfcColumn", "chimney", CHAIR), ifc.write(tmp_path / "model.ifc")
+    path.write_text(path.read_text().replace("IFCCOLUMN(", "IFCCHIMNEY("))
+    assert [(one.parts, one.status) for one in read([path]).left_out] == [([chimney.id()], "failed")]

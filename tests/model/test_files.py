@@ -49,6 +49,7 @@ FORMS = {
     "comments.ifc": lambda text: b"/* it's new */\n" + text.replace(b";\n#", b"; /* #1=IFCWALL('a'); */\n#"),
     "lower schema.ifc": lambda text: text.replace(b"'IFC4'", b"'ifc4'"),
     "addendum.ifc": lambda text: text.replace(b"'IFC4'", b"'IFC4_ADD2'"),
+    "path in header.ifc": lambda text: text.replace(b"FILE_NAME(''", rb"FILE_NAME('C:\Users\Xavier\new.ifc'"),
     "raw utf-8.ifc": lambda text: renamed(text, NAME.encode()),
     "escapes.ifc": lambda text: renamed(text, rb"K\X\FCche \X2\53A8623F\X0\ ".strip()),
     "模型 ü.ifc": lambda text: renamed(text, rb"K\S\|che \X4\000053A80000623F\X0\ ".strip()),
@@ -71,7 +72,19 @@ def test_a_letter_that_cannot_be_decoded_is_marked_and_not_dropped(tmp_path, cle
     assert read([tmp_path / "model.ifc"]).rooms.records[0].name == "Geb\ufffdude"
 
 
+def test_a_bare_backslash_is_a_backslash(tmp_path, clean):
+    (tmp_path / "model.ifc").write_bytes(renamed(clean, rb"Bath\WC \\ 2"))
+    assert read([tmp_path / "model.ifc"]).rooms.records[0].name == r"Bath\WC \ 2"
+
+
+def test_a_line_that_the_parser_skips_gets_a_warning_with_its_number(tmp_path, clean):
+    (tmp_path / "model.ifc").write_bytes(clean.replace(b"'west'", b"'o'clock'"))
+    line = clean[: clean.index(b"'west'")].count(b"\n") + 1
+    assert re.search(f"some of it may be missing.* on line {line}$", read([tmp_path / "model.ifc"]).warnings[0])
+
+
 REFUSED = {
+    "on line": lambda text: text.replace(b"(0.,0.2)", b"(0.,-1.#IND)"),
     "is empty": lambda text: b"",
     "is truncated": lambda text: text[: len(text) // 2],
     "not an IFC file": lambda text: b"%PDF-1.7\n",
