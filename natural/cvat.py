@@ -23,7 +23,7 @@ def read_cvat(content: bytes) -> list[Marked]:
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"it is not valid XML: {error}") from None
     if root.tag != "annotations":
-        raise InputError('it is XML, but not from CVAT; export as "CVAT for images 1.1"')
+        raise InputError('it is XML, but not "CVAT for images 1.1"; export as that, or name the marked-up PDF itself')
     if root.find("track") is not None:
         raise InputError('it holds video tracks; export as "CVAT for images 1.1"')
     shapes = []

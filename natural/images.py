@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
-from PIL import ExifTags, Image, ImageChops, ImageOps
+from PIL import ExifTags, Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from ifc2sheets.errors import InputError
 
@@ -27,7 +28,7 @@ def image_files(path: Path) -> list[Path]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path | BinaryIO) -> Iterator[Image.Image]:
     try:
         # An A0 sheet at 300 dpi is past the size at which Pillow warns, and below that at which it refuses.
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=("PNG", "JPEG")) as image:
@@ -35,7 +36,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         most = 2 * (Image.MAX_IMAGE_PIXELS or 0) // 10**6
         raise InputError(f"{path} has over {most} million pixels; save it at a lower resolution") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"{path} is not a PNG or JPEG image; save it as one") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path} cannot be read as an image: {error}") from None
@@ -47,7 +48,7 @@ def shown_size(path: Path) -> tuple[int, int]:
         return (image.height, image.width) if turned else image.size
 
 
-def read_image(path: Path) -> Image.Image:
+def read_image(path: Path | BinaryIO) -> Image.Image:
     """Return the image upright, on white, in 8-bit grey or colour, and without its metadata."""
     with _opened(path) as stored:
         image = ImageOps.exif_transpose(stored)

@@ -21,7 +21,7 @@ class _Vertex(Record):
     x: float
     y: float
     id: str | int | None = None
-    previous: str | int | None = Field(None, alias="prevPointId")
+    previous: str | int | None = Field(default=None, alias="prevPointId")
     curved: bool | None = Field(False, alias="isBezier")
 
 
@@ -30,8 +30,8 @@ class _Value(Record):
 
     x: float | None = None
     y: float | None = None
-    width: float | None = Field(None, validation_alias=AliasChoices("width", "radiusX"))
-    height: float | None = Field(None, validation_alias=AliasChoices("height", "radiusY"))
+    width: float | None = Field(default=None, validation_alias=AliasChoices("width", "radiusX"))
+    height: float | None = Field(default=None, validation_alias=AliasChoices("height", "radiusY"))
     rotation: float | None = 0
     points: list[XY] = []
     vertices: list[_Vertex] = []

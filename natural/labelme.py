@@ -1,14 +1,20 @@
 """LabelMe's JSON: one file an image, in that image's pixels."""
 
+import base64
+import io
 import math
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from pydantic import AliasGenerator, ConfigDict, PositiveFloat
 from pydantic.alias_generators import to_camel
 
+from ifc2sheets.errors import InputError
 from ifc2sheets.records.base import Record
 
+from .images import read_image
 from .labels import joined
+from .likeness import thumbnail
 from .shapes import XY, Canvas, Form, Marked, corners, ellipse, unusable
 
 FORMS: dict[str, Form] = {
@@ -36,14 +42,24 @@ class _File(Record):
 
     shapes: list[_Shape]
     image_path: str
+    image_data: str | None = None
     image_width: PositiveFloat
     image_height: PositiveFloat
 
 
-def read_labelme(data: Any) -> list[Marked]:
+def read_labelme(data: Any, folder: Path) -> list[Marked]:
     file = _File.model_validate(data)
-    canvas = Canvas(file.image_path, (file.image_width, file.image_height))
+    canvas = Canvas(file.image_path, (file.image_width, file.image_height), _thumbnail(file, folder))
     return [_marked(shape, canvas) for shape in file.shapes]
+
+
+def _thumbnail(file: _File, folder: Path) -> bytes | None:
+    """The image is inside the file, or beside it, or gone. It only serves as a check."""
+    try:
+        inside = io.BytesIO(base64.b64decode(file.image_data)) if file.image_data else None
+        return thumbnail(read_image(inside or folder / PureWindowsPath(file.image_path).name))
+    except (InputError, ValueError):
+        return None
 
 
 def _marked(shape: _Shape, canvas: Canvas) -> Marked:

@@ -32,7 +32,7 @@ class Manifest(Record):
     source: Source
     origin: Origin = "manual"
     hide_layers: list[str] = []
-    dpi: int | None = Field(None, ge=LEAST_DPI, le=MOST_DPI)
+    dpi: int | None = Field(default=None, ge=LEAST_DPI, le=MOST_DPI)
     annotations: list[Annotation]
 
     def shapes(self) -> list[Marked]:

@@ -29,7 +29,7 @@ def read_markups(document: Any, findings: Findings) -> list[Marked]:
         for markup in entry["Annots"]:
             kind = markup["Subtype"].name
             if kind not in NOT_MARKUPS and not is_cad_lettering(markup):
-                is_note = kind in NOTES and not markup["CL"].points
+                is_note = kind in NOTES and not _leader(markup)
                 (notes if is_note else drawn).append(_marked(markup, canvas, to_shown))
         for space in _spaces(entry["BSISpaces"]):
             outline = [point for corner in space["Path"] for point in corner.points]
@@ -82,6 +82,11 @@ def _marked(markup: Entry, canvas: Canvas, to_shown: Any) -> Marked:
     return shape
 
 
+def _leader(markup: Entry) -> tuple[XY, ...]:
+    """Return a callout's line, tip first. Plain text boxes may hold one that is never drawn."""
+    return markup["CL"].points if markup["IT"].name == "FreeTextCallout" else ()
+
+
 def _is_turned(markup: Entry) -> bool:
     matrix = markup["AP/N/Matrix"].numbers
     return len(matrix) == 6 and (abs(matrix[1]) > 1e-3 or matrix[0] < 0)
@@ -97,7 +102,7 @@ def _outline(markup: Entry, to_shown: Any) -> tuple[Form, tuple[XY, ...]] | None
             return "point", (_middle(points),)
         heads = [end.name in ARROWHEADS for end in markup["LE"]]
         return "polygon" if kind == "Polygon" else "line", points[::-1] if heads == [True, False] else points
-    if kind == "FreeText" and (leader := markup["CL"].points):
+    if kind == "FreeText" and (leader := _leader(markup)):
         return "point", _moved(leader[:1], to_shown)
     if len(box := markup["Rect"].numbers) != 4:
         return None

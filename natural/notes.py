@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import shapely
 
-from .labels import ELEMENTS, LINES, is_label, parse
+from .labels import ELEMENTS, LINES, is_label, misspelt, parse
 from .mistakes import Findings, quoted
 from .shapes import Marked
 
@@ -21,7 +21,9 @@ def with_notes_attached(drawn: list[Marked], notes: list[Marked], findings: Find
     # Crops and rooms choose first, so that an element's note inside one does not take it.
     for note, word in sorted(zip(notes, words, strict=True), key=lambda pair: pair[1] in ELEMENTS):
         if word is None or not note.points or note.canvas.size is None:
-            shapes.append(note if word else replace(note, text=note.text and f"Note: {note.text}"))
+            # Notes are mostly prose, so "plant bed" in one is no slip for a plan, though "widow W1" is one.
+            is_prose = (near := misspelt(note.text)) is not None and not any(map(str.isdigit, near.name))
+            shapes.append(replace(note, text=f"Note: {note.text}") if is_prose else note)
             continue
         place = _outline(note)
         under = tree.query(place, "dwithin", NOTE_REACH if note.form == "point" else 0).tolist()

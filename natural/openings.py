@@ -15,6 +15,7 @@ from .spelling import meant
 
 REACH = 0.18  # of a mean room's side: a little more than a thick wall, on a drawing of unknown scale
 ELONGATED = 1.5  # from this ratio of its sides on, a shape shows which way its wall runs
+SLIVER = 0.25  # of the area of the same opening on another plan
 FRONTAGE = 0.2  # of an opening's width, which a room must face
 
 
@@ -29,16 +30,27 @@ def rooms_of_openings(elements: list[Thing], rooms: Rooms, findings: Findings) -
         if any(mark.label.room for mark in thing.marks.values()):
             own = _stated(thing, rooms, findings)
         else:
-            marks = {plan: mark for plan, mark in thing.marks.items() if plan in floors and mark.geometry is not None}
-            own = [room for plan, mark in marks.items() for room in floors[plan].touched(mark.geometry, thing.word)]
-            if marks and not own and thing.word == "window":
-                advice = f"if it has one, name it as in {quoted(f'window {thing.name} in Kitchen')}"
-                findings.doubt(
-                    next(iter(marks.values())).shape, f"it touches no one room, so its room is unknown; {advice}"
-                )
+            own = _touched(thing, floors, findings)
         if own:
             found[thing] = list(dict.fromkeys(own))
     return found
+
+
+def _touched(thing: Thing, floors: dict[Crop, "_Floor"], findings: Findings) -> list[Thing]:
+    marks = {plan: mark for plan, mark in thing.marks.items() if plan.storey and mark.geometry is not None}
+    if not marks.keys() & floors.keys():
+        return []
+    # The plan above may show a door's sill, beside a room that has nothing to do with it.
+    largest = max(mark.geometry.area for mark in marks.values())
+    marks = {plan: mark for plan, mark in marks.items() if not 0 < mark.geometry.area < SLIVER * largest}
+    first, *others = (
+        floors[plan].touched(mark.geometry, thing.word) if plan in floors else [] for plan, mark in marks.items()
+    )
+    rooms = first if all(set(other) == set(first) for other in others) else []
+    if not rooms and thing.word == "window":
+        advice = f"if it has one, name it as in {quoted(f'window {thing.name} in Kitchen')}"
+        findings.doubt(next(iter(marks.values())).shape, f"it touches no one room, so its room is unknown; {advice}")
+    return rooms
 
 
 def _stated(thing: Thing, rooms: Rooms, findings: Findings) -> list[Thing]:
@@ -92,6 +104,12 @@ class _Floor:
         near = self.tree.query(opening, "dwithin", 0.6 * self.reach)
         distances = shapely.distance(self.tree.geometries[near], opening)
         near = np.sort(near[distances <= 1.5 * distances.min(initial=np.inf) + 0.1 * self.reach])
+        if word == "door" and len(near) == 1 and not opening.area:
+            # A click is seldom in the middle of the wall. The nearest room's edge says which way that runs.
+            edge = shapely.get_coordinates(shapely.shortest_line(opening, self.tree.geometries[near[0]].boundary))
+            if gap := math.dist(*edge):
+                outward = (edge[0] - edge[1]) / gap * self.reach * (-1 if distances.min() == 0 else 1)
+                return [self.rooms[near[0]], *self._faced(edge[1] + outward / 100, np.zeros(2), outward)]
         return [self.rooms[k] for k in near] if len(near) <= (2 if word == "door" else 1) else []
 
     def _faced(self, middle: Shape, along: Shape, outward: Shape) -> list[Thing]:

@@ -16,7 +16,7 @@ def count_words(image: Image.Image) -> int:
 
 
 def _blots(ink: Bools) -> Ints:
-    """Return left, top, right, bottom, area and the number of row-wise runs of each connected blot."""
+    """Return left, top, right, bottom and the number of row-wise runs of each connected blot."""
     pitch = ink.shape[1] + 2
     edges = np.flatnonzero(np.diff(np.pad(ink, ((0, 0), (1, 1))).ravel()))
     starts, ends = edges[::2], edges[1::2]
@@ -33,7 +33,7 @@ def _blots(ink: Bools) -> Ints:
     starts, ends, at = starts[order], ends[order], offsets(runs)[:-1]
     least, most, rows = np.minimum.reduceat, np.maximum.reduceat, starts // pitch
     box = least(starts % pitch, at), least(rows, at), most(ends % pitch, at), most(rows, at) + 1
-    return np.column_stack([*box, np.add.reduceat(ends - starts, at), runs])
+    return np.column_stack([*box, runs])
 
 
 def _level_words(ink: Bools) -> int:
@@ -55,8 +55,8 @@ def _level_words(ink: Bools) -> int:
 
 
 def _is_word(blots: Ints) -> bool:
-    """Hatching and balusters repeat one or two shapes, and seldom have the bowls and forks of letters."""
-    height = blots[:, 3] - blots[:, 1]
-    forks = blots[:, 5] / height
-    kinds = np.unique(np.column_stack([np.round(forks * 4), np.round(np.log(blots[:, 4] / height) * 4)]), axis=0)
-    return len(kinds) >= 3 and bool(np.mean(forks > 1.25) >= 0.4)
+    """Windows and balusters repeat one or two shapes, and hatching lacks the bowls and forks of letters."""
+    width, height = (blots[:, 2:4] - blots[:, :2]).T
+    forks = blots[:, 4] / height
+    kinds = np.unique(np.round(np.column_stack([forks * 5, width / height * 8])), axis=0)
+    return bool(len(kinds) >= 3 and np.ptp(forks) > 0.2 and np.mean(forks > 1.25) >= 0.4)

@@ -51,12 +51,12 @@ def _draw(pen: ImageDraw.ImageDraw, target: Target, colour: str, unit: float) ->
         ends, ahead = np.array(geometry.coords), np.array(target.direction)
         pen.line(ends.ravel().tolist(), colour, width)
         across = ahead[::-1] * (-5 * unit, 5 * unit)
-        for end in ends:
-            neck = end + ahead * 16 * unit
-            pen.line([*end, *neck], colour, width)
+        feet = [ends[0] + share * (ends[1] - ends[0]) for share in (0.08, 0.92)]  # clear of the next facade's line
+        for foot in feet:
+            neck = foot + ahead * 16 * unit
+            pen.line([*foot, *neck], colour, width)
             pen.polygon([*(neck + across), *(neck + ahead * 11 * unit), *(neck - across)], colour)
-        along = (ends[1] - ends[0]) / (geometry.length or 1)
-        return [(ends[0], np.round(-along - ahead)), (ends[1], np.round(along - ahead)), (anchor, np.round(-ahead))]
+        return [(point, np.round(-ahead)) for point in (*feet, anchor)]
     for polygon in shapely.get_parts(geometry) if geometry.area else []:
         pen.polygon(list(polygon.exterior.coords), colour + ("22" if target.kind == "room" else "44"))
         for ring in shapely.get_rings(polygon):

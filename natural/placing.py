@@ -5,43 +5,20 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
-from .labels import example, first_line, key_of, misspelt, parse
-from .mistakes import Findings, counted, quoted, some
+from .labels import key_of
+from .likeness import unlike
+from .mistakes import Findings, counted, some
 from .shapes import Canvas, Marked
 from .sheets import ImageSheets, Sheets
 
 UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}(?:(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?-", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"(?:^|[^a-z])(?:page|p)[-_ ]?(\d{1,5})(?!\d)|(?:^|[-_ ])(\d{1,5})$")
 PROPORTION = 0.005  # by which an image's shape may differ from its sheet's, besides a pixel's rounding
+SAME_PAGES = "name the drawings that were annotated, and count pages from 1"
 
 
 class _Unplaced(Exception):
     """The problem and its remedy."""
-
-
-def labelled(shapes: list[Marked], findings: Findings) -> list[Marked]:
-    """Return the shapes that bear labels, with those labels in their plain form. Count the others."""
-    kept, skipped = [], []
-    for shape in shapes:
-        label = parse(shape.text)
-        if label and label.is_remark:
-            findings.doubt(shape, "this reads as a remark and is skipped; if it is a label, give it a plainer name")
-            skipped.append(shape)
-        elif label and not label.name:
-            findings.mistake(shape, "it has no name", f"add one, as in {quoted(example(label.word))}")
-        elif label:
-            kept.append(replace(shape, text=str(label)))
-        elif label := misspelt(shape.text):
-            remedy = f"write {quoted(str(label))} or, if it is a comment, reword it"
-            findings.mistake(shape, "this is likely a typo", remedy)
-            kept.append(replace(shape, text=str(label)))  # so that one slip is reported once
-        else:
-            skipped.append(shape)
-    if skipped:
-        texts = some(quoted(text) for shape in skipped if (text := first_line(shape.text)))
-        which = "that is not a label" if len(skipped) == 1 else "that are not labels"
-        findings.warnings.append(f"Skipped {counted(len(skipped), 'comment')} {which}{': ' * bool(texts)}{texts}")
-    return kept
 
 
 def placed(shapes: list[Marked], sheets: Sheets, findings: Findings) -> list[Marked]:
@@ -55,8 +32,11 @@ def placed(shapes: list[Marked], sheets: Sheets, findings: Findings) -> list[Mar
         if isinstance(canvas.name, str):
             canvas = replace(canvas, name=PureWindowsPath(canvas.name).name)  # which knows both separators
         try:
-            page = pages.find(canvas.name)
+            page = pages.find(canvas)
             across, down = _stretch(canvas, sheets, page)
+            seen = None if isinstance(sheets, ImageSheets) else canvas.thumbnail
+            if seen and (problem := unlike(seen, sheets, page)):
+                raise _Unplaced(problem, SAME_PAGES)
         except _Unplaced as fault:
             findings.mistake(replace(own[0], canvas=canvas), *fault.args)
             continue
@@ -93,12 +73,13 @@ class _PageFinder:
         for page, name in enumerate(sheets.names, 1):
             self.by_name[_plain(name)].append(page)
 
-    def find(self, name: str | int) -> int:
-        page = name if isinstance(name, int) else self._named(name)
+    def find(self, canvas: Canvas) -> int:
+        name = canvas.name
+        page = name if isinstance(name, int) else self._named(name, canvas.thumbnail is not None)
         if not 1 <= page <= len(self.sheets.names):
             raise _Unplaced(
                 f"it is on page {page}, and the drawings have {counted(len(self.sheets.names), 'page')}",
-                "name the drawings that were annotated, and count pages from 1",
+                SAME_PAGES,
             )
         if isinstance(name, str) and (other := self.taken.setdefault(page, name)) != name:
             bare = {_plain(UPLOAD_PREFIX.sub("", PureWindowsPath(one).stem)) for one in (name, other)}
@@ -106,7 +87,7 @@ class _PageFinder:
                 raise _Unplaced(f"this image and {other} both stand for page {page}", "annotate one image of each page")
         return page
 
-    def _named(self, name: str) -> int:
+    def _named(self, name: str, can_be_checked: bool) -> int:
         stem = PureWindowsPath(name).stem
         bare = UPLOAD_PREFIX.sub("", stem)
         pages = self.by_name.get(_plain(stem)) or self.by_name.get(_plain(bare), [])
@@ -128,6 +109,6 @@ class _PageFinder:
             )
         after_page = [match[1] for match in numbers if match[1]]
         page = int(after_page[-1] if after_page else numbers[-1][2])
-        if not after_page:  # some converters count from 0
+        if not can_be_checked:  # some converters count from 0
             self.findings.warnings.append(f"{name} is taken for page {page}, counting from 1; check its overlay")
         return page

@@ -3,6 +3,7 @@
 import json
 import zipfile
 import zlib
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
@@ -15,11 +16,14 @@ from ifc2sheets.records.lock import LOCK
 from .cvat import read_cvat
 from .label_studio import read_label_studio
 from .labelme import read_labelme
+from .likeness import page_thumbnail
 from .manifest import Manifest
 from .markups import read_markups
-from .mistakes import Findings
-from .pdf_objects import open_pdf, reading
+from .mistakes import Findings, counted
+from .pdf_objects import reading
+from .pdf_sheets import PdfSheets
 from .shapes import Marked
+from .sheets import Sheets
 from .tool_setup import SETUP
 
 MOST_BYTES = 256 * 2**20  # LabelMe keeps the whole image in its file
@@ -42,13 +46,12 @@ def annotation_files(path: Path) -> list[Path]:
     raise InputError(f"{path} is missing")
 
 
-def read_annotations(path: Path, findings: Findings) -> list[Marked] | Manifest:
+def read_annotations(path: Path, sheets: Sheets, findings: Findings) -> list[Marked] | Manifest:
     with path.open("rb") as file:
         start = file.read(1024)
     first = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     if b"%PDF-" in start and first not in (b"{", b"[", b"<"):
-        with open_pdf(path) as document, reading(path):
-            return read_markups(document, findings)
+        return _read_pdf(path, sheets, findings)
     is_zip = start.startswith(b"PK")
     if not is_zip and path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path} is over {MOST_BYTES >> 20} MB, the most for an annotation file")
@@ -60,6 +63,19 @@ def read_annotations(path: Path, findings: Findings) -> list[Marked] | Manifest:
         return read_cvat(_unzipped(path) if is_zip else path.read_bytes().lstrip())
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _read_pdf(path: Path, sheets: Sheets, findings: Findings) -> list[Marked]:
+    marked_up = sheets if isinstance(sheets, PdfSheets) and sheets.path == path else PdfSheets(path)
+    if len(marked_up.names) != len(sheets.names):
+        counts = f"{counted(len(marked_up.names), 'page')} and the drawings have {len(sheets.names):,}"
+        raise InputError(f"{path} has {counts}; mark up a copy of the whole set, or import {path.name} alone")
+    with reading(path):
+        shapes = read_markups(marked_up.document, findings)
+    if marked_up is sheets:
+        return shapes
+    seen = {canvas: page_thumbnail(marked_up, int(canvas.name)) for canvas in {shape.canvas for shape in shapes}}
+    return [replace(shape, canvas=replace(shape.canvas, thumbnail=seen[shape.canvas])) for shape in shapes]
 
 
 def _unzipped(path: Path) -> bytes:
@@ -86,7 +102,7 @@ def _read_json(path: Path, findings: Findings) -> list[Marked] | Manifest:
         return read_record(path, Manifest)
     try:
         if isinstance(data, dict) and "shapes" in keys:
-            return read_labelme(data)
+            return read_labelme(data, path.parent)
         if "data" in keys or not tasks:
             return read_label_studio(tasks, findings)
     except ValidationError as error:

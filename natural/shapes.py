@@ -18,6 +18,8 @@ class Canvas:
     """An image's name as the tool recorded it, or a page's number."""
     size: XY | None = None
     """None if the units are the sheet's own."""
+    thumbnail: bytes | None = None
+    """What it looked like, where the annotations say."""
 
 
 @dataclass(frozen=True)

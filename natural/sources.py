@@ -9,12 +9,13 @@ from ifc2sheets.progress import Progress
 from ifc2sheets.records import Source, SourceFile
 from ifc2sheets.records.lock import sha256
 
+from .comments import spelt_plainly, without_comments
 from .images import SUFFIXES, image_files
 from .manifest import Manifest, annotation_of
 from .mistakes import Findings, printable, some
 from .options import ImportOptions
 from .pdf_sheets import PdfSheets
-from .placing import labelled, placed
+from .placing import placed
 from .readers import annotation_files, read_annotations
 from .shapes import Marked
 from .sheets import ImageSheets, Sheets
@@ -60,18 +61,18 @@ def gather(
     if not annotations and isinstance(sheets, ImageSheets):
         annotations = [drawings if drawings.is_dir() else drawings.with_suffix(".json")]  # where LabelMe saves
     read_from = list(dict.fromkeys(file for path in annotations for file in annotation_files(path))) or [drawings]
-    shapes, shared = _read(read_from, findings, progress)
+    shapes, shared = _read(read_from, sheets, findings, progress)
     hashed = [source_file(file) for file in files]
     if shared:
         sheets = _matching(shared, sheets, hashed)
-    if not (shapes := labelled(shapes, findings)) and not findings.mistakes:
+    if not (shapes := without_comments(shapes, findings)):
         raise InputError(
             f"No labels in {some(map(str, annotations or [drawings]))}"
             + "".join(f" ({text[0].lower()}{text[1:]})" for text in findings.warnings[-1:])
             + '; draw a rectangle labelled "plan ground" or the like around each drawing'
             + ", or name an annotation file" * (not annotations)
         )
-    shapes = placed(shapes, sheets, findings)
+    shapes = spelt_plainly(placed(shapes, sheets, findings), findings)
     base = shared or Manifest(
         building_id=name_of(drawings) or "building", source=Source(kind="published", files=hashed), annotations=[]
     )
@@ -100,12 +101,14 @@ def with_annotations(sources: Sources) -> Manifest:
     return sources.manifest.model_copy(update={"annotations": list(map(annotation_of, shapes))})
 
 
-def _read(files: list[Path], findings: Findings, progress: Progress) -> tuple[list[Marked], Manifest | None]:
+def _read(
+    files: list[Path], sheets: Sheets, findings: Findings, progress: Progress
+) -> tuple[list[Marked], Manifest | None]:
     shapes: list[Marked] = []
     shared = None
     for done, file in enumerate(files):
         progress("Reading annotations", done, len(files))
-        found = read_annotations(file, findings)
+        found = read_annotations(file, sheets, findings)
         if isinstance(found, Manifest):
             if shared:
                 raise InputError(f"{file} is a second manifest; name one")

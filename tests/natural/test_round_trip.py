@@ -1,0 +1,104 @@
+"""The example house's sheets, annotated from its own ground truth, import to that ground truth."""
+
+import math
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import shapely
+from annotating import WRITERS, Drawn, on_page
+from ifc2sheets.natural import import_drawings
+from PIL import Image, ImageDraw
+from shapely.geometry import shape as geometry_from
+
+from ifc2sheets.records import read_building, verify
+
+POINTS_PER_MM = 72 / 25.4
+
+
+def to_page(house, drawing):
+    """Return the function from a drawing's pixels to points on its sheet. The SVG says where the image lies."""
+    sheet = ElementTree.parse(house.path / "sheets" / f"{drawing.drawing_id}.svg").getroot()
+    corner = -np.array(sheet.get("viewBox").split()[:2], float) / 100
+    pixels_per_mm = math.hypot(*drawing.view.world_to_pixel[0][:3]) * drawing.scale / 1000
+    return lambda xy: (corner + np.asarray(xy) / pixels_per_mm) * POINTS_PER_MM
+
+
+@pytest.fixture(scope="module")
+def truth(house):
+    """The shapes to draw, and for each page and entity_id that should come back, its target and place."""
+    names = {one.entity_id: f"{one.category} E{k}" for k, one in enumerate(house.building.components)}
+    names |= {room.entity_id: f"room {room.name}" for room in house.building.rooms}
+    shapes, expected = [], {}
+    for drawing in house.building.drawings:
+        move, page = to_page(house, drawing), drawing.page
+        crop = move([(0, 0), (drawing.width, drawing.height)]).tolist()
+        shapes.append(Drawn(page, drawing.drawing_id.replace("-", " "), "rectangle", crop))
+        for target in (one for one in house.targets if one.drawing_id == drawing.drawing_id):
+            place = shapely.transform(geometry_from(target.geometry.model_dump()), move)
+            if target.direction:
+                name, middle = target.entity_id.partition("-")[2], move(target.anchor)
+                word = "facade" if target.kind == "facade" else "cut"
+                shapes.append(Drawn(page, f"{word} {name}", "line", list(place.coords)))
+                if word == "cut":
+                    ahead = middle + np.multiply(target.direction, 30)
+                    shapes.append(Drawn(page, f"look {name}", "line", [tuple(middle), tuple(ahead)]))
+                expected[drawing.drawing_id, target.entity_id] = target, place
+                continue
+            if place.geom_type == "Polygon" and not place.interiors:
+                drawn = Drawn(page, names[target.entity_id], "polygon", place.exterior.coords[:-1])
+            elif target.kind == "element":
+                place = shapely.Point(move(target.anchor))
+                drawn = Drawn(page, names[target.entity_id], "point", list(place.coords))
+            else:
+                continue
+            shapes.append(drawn)
+            expected[drawing.drawing_id, drawn.label.lower().replace(" ", ":", 1)] = target, place
+    return shapes, expected
+
+
+@pytest.fixture(scope="module", params=WRITERS)
+def back(request, house, truth, tmp_path_factory):
+    folder, pdf = tmp_path_factory.mktemp(request.param), house.path / "sheets.pdf"
+    annotations = WRITERS[request.param](folder, truth[0], pdf)
+    arguments = (annotations, None) if request.param == "markups" else (pdf, annotations)
+    return read_building(import_drawings(*arguments, folder / "out").path)
+
+
+def test_identities_and_geometry_come_back(back, truth):
+    expected = truth[1]
+    assert len(expected) > 200
+    assert sorted((one.drawing_id, one.entity_id) for one in back.targets) == sorted(expected)
+    drawings = {one.drawing_id: one for one in back.building.drawings}
+    for target in back.targets:
+        original, place = expected[target.drawing_id, target.entity_id]
+        drawing = drawings[target.drawing_id]
+        pixel = (drawing.crop[2] - drawing.crop[0]) / drawing.width
+        assert shapely.hausdorff_distance(on_page(back, target), place) < pixel, target.target_id
+        assert (target.kind, target.category, target.origin) == (original.kind, original.category, "manual")
+        assert target.direction == (original.direction and pytest.approx(original.direction, abs=1e-3))
+        assert geometry_from(target.geometry.model_dump()).distance(shapely.Point(target.anchor)) < 0.01
+    assert verify(back.path) == []
+
+
+def test_windows_and_doors_open_into_the_rooms_that_the_model_gives(back, house, truth):
+    originals = {entity_id: target.entity_id for (_, entity_id), (target, _) in truth[1].items()}
+    rooms = {one.entity_id: one.rooms for one in house.building.components}
+    openings = [one for one in back.building.components if one.category in ("window", "door")]
+    assert len(openings) > 20
+    for opening in openings:
+        assert sorted(map(originals.get, opening.rooms or [])) == sorted(rooms[originals[opening.entity_id]])
+
+
+def test_the_images_lie_under_the_targets(back):
+    """A wall that a plan cuts is filled dark, which a shift of a few pixels would spoil."""
+    plan = next(one for one in back.building.drawings if one.storey == "ground floor")
+    walls = Image.new("1", (plan.width, plan.height))
+    for target in back.targets:
+        if (target.drawing_id, target.category, target.geometry.type) == (plan.drawing_id, "wall", "Polygon"):
+            ImageDraw.Draw(walls).polygon(target.geometry.coordinates[0], 1)
+    for name in (plan.image, plan.image_no_text):
+        grey = np.asarray(Image.open(back.path / name).convert("L"))[np.asarray(walls)]
+        assert len(grey) > 5000 and (grey < 128).mean() > 0.97
+    assert [one.drawing_id for one in back.building.drawings if not one.image_no_text] == []
+    assert [one.drawing_id for one in back.building.drawings if one.kind == "plan" and not one.storey] == ["plan-roof"]
