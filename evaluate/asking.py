@@ -33,7 +33,7 @@ def _failure(state: tenacity.RetryCallState) -> Failure:
 
 
 def _wait(state: tenacity.RetryCallState) -> float:
-    backoff = tenacity.wait_exponential_jitter(FIRST_WAIT_S, LONGEST_WAIT_S, jitter=FIRST_WAIT_S)(state)
+    backoff = (tenacity.wait_exponential(FIRST_WAIT_S, LONGEST_WAIT_S) + tenacity.wait_random(0, FIRST_WAIT_S))(state)
     return max(backoff, min(_failure(state).retry_after, LONGEST_RETRY_AFTER_S))
 
 

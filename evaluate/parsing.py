@@ -12,7 +12,7 @@ LISTED = re.compile(r"[\[(][-\d.,;\s]+[\])]")
 MARKER = re.compile(r"""(?<![a-z])answer["']?[ \t]{0,9}(?:[:=\uff1a]|is\b:?|(?=\n))""", re.IGNORECASE)
 END = re.compile(r"""(?<![a-z])(?:reason|explanation)(?:ing)?["']?[ \t]{0,9}[:=\uff1a]""", re.IGNORECASE)
 BOXED = re.compile(
-    r"<\|begin_of_box\|>([^<]*)<\|end_of_box\|>|\\boxed\{((?:\\text\{)?[^}]*)\}|<answer>([^<]*)</answer>"
+    r"<\|begin_of_box\|>([^<]*)<\|end_of_box\|>|\\boxed\{((?:\\text\{)?[^}]{0,200})\}|<answer>([^<]*)</answer>"
 )
 STRICT = re.compile(r"ANSWER: (\S[^\n]*)\nREASON: \S[^\n]*")
 NOUN = r"(?:(?:the|option|candidate|label|choice|letter|ring|line|image|picture)\s+)*"
@@ -102,8 +102,8 @@ def _unmarked(item: Item, text: str) -> set[Value]:
     """Read a reply that never says which part is its answer."""
     if item.answer_type == "text":
         return {text} if text and "\n" not in text and len(text) <= 80 else set()
-    if not item.choices:
-        return _readings(item, text)
+    if not item.choices:  # numbers in a sentence are not coordinates
+        return _readings(item, text) if LISTED.search(text) or not re.search("[a-z]{2}", text) else set()
     lines = [line for line in text.split("\n") if line.strip()]
     sentences = re.split(r"(?<=[.!?])\s+", text)
     alone = NOUN + r"\W{0,3}(\w+)(?: side)?\s*(?:$|[.,:;!)\u2013\u2014-]|or\b|and\b|/)"

@@ -18,7 +18,7 @@ from .matching import Views, pairs, shared, triples
 from .negatives import LIKE_SIZE, log_size, peers, too_near
 from .registration import LEAST_MOVE, lines_of, moved_cuts, other_cuts
 from .symmetry import Cut, can_relate, cut_line, differ
-from .window_room import lit_rooms, plain_rooms, plans_and_elevations
+from .window_room import lit_rooms, plain_rooms, plans_and_elevations, rooms_of
 
 MOST_CANDIDATES = 6
 ENCLOSED = 0.8  # of a room's edge lies at walls, if its centre can be read from the plan
@@ -148,11 +148,13 @@ def room_or_window(source: Source, rng: random.Random) -> Iterator[Sought]:
     turn = count(1)
 
     def of(plan: Sheet, elevation: Sheet) -> Iterator[Sought]:
+        lit = {name for window in peers(plan, "window") for name in rooms_of(window)}
+        daylit = [room for name, room in plain_rooms(plan).items() if name in lit]  # the others are wrong at a glance
         for in_plan, outside, room in lit_rooms(plan, elevation, rng):
             if next(turn) % (ROOMS_TO_A_WINDOW + 1) == 0:
                 right, others = in_plan, _candidates(in_plan, peers(plan, "window"))
             elif _is_enclosed(room):
-                right, others = room, _candidates(room, plain_rooms(plan).values())
+                right, others = room, _candidates(room, daylit)
             else:
                 continue
             if others:
@@ -169,17 +171,18 @@ def _section_lines(source: Source, rng: random.Random) -> Iterator[Sought]:
     for line, section in lines_of(source, "section_cut", rng):
         cut = Cut.of(line)
         own, far = cut.crossings(detail=True), PLACED_WITHIN * abs(cut.looks @ line.sheet.size)
-        rivals = (cut.moved(shift) for shift in cut.shifts() if own and abs(shift) > far)
-        if not all(differ(own, side.crossings(detail=True)) for rival in rivals for side in (rival, rival.turned())):
+        rivals = (cut.moved(shift) for shift in cut.shifts() if abs(shift) > far)
+        sides = (side.crossings(detail=True) for rival in rivals for side in (rival, rival.turned()))
+        if (own or source.is_ifc) and not (own and all(differ(own, side) for side in sides)):
             source.remarks[f"{section.id} would look the same if cut elsewhere on a plan"] = None
             continue
-        cuts, moved = [cut, *map(Cut.of, other_cuts(line))], moved_cuts(cut)
+        # Only parallels, if there are any: else the way in which most candidates run would be a hint.
+        cuts, moved = [cut], moved_cuts(cut)
         for other in rng.sample(moved, len(moved)):
-            gaps = (
-                abs((other.through - one.through) @ one.looks) for one in cuts if abs(one.looks @ other.looks) > 0.9
-            )
-            if len(cuts) < 4 and min(gaps) > LEAST_MOVE * line.sheet.size.max():
+            gap = min(abs((other.through - one.through) @ cut.looks) for one in cuts)
+            if len(cuts) < 4 and gap > LEAST_MOVE * line.sheet.size.max():
                 cuts.append(other)
+        cuts += [Cut.of(other) for other in other_cuts(line)[:1] if len(cuts) == 1]
         if len(cuts) > 1:
             yield _line(line, section, [one.mark(arrows=False) for one in cuts], "line along which the section is cut")
 
