@@ -120,7 +120,8 @@ def number_openings(board: Board) -> None:
             places = centre + np.outer(np.add([1.9, 3], half[1]) * [[-1], [1]], (0, 1))
         boxes = shapely.box(*(places - size).T, *(places + size).T)
         crossed = np.isin(np.arange(len(boxes)), ink.query(boxes, "intersects")[0])
-        order = np.argsort(crossed, kind="stable")
+        # A section is full of furniture, and the plans and elevations give every number anyway.
+        order = np.flatnonzero(~crossed) if board.view.kind == "section" else np.argsort(crossed, kind="stable")
         board.labels.write_first_free(
             Text(Layer.NUMBERS, tag, x, y + NUMBER_SIZE * CAP_HEIGHT / 2, NUMBER_SIZE)
             for x, y in places[order[~shapely.intersects(filled, boxes)[order]]].tolist()

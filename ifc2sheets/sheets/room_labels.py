@@ -14,6 +14,7 @@ from .lettering import area_text, shortened, text_width
 SIZES = (3.6, 2.9, 2.2)
 SMALLEST = 1.6
 AREA_SIZE = 0.82  # of the name's
+CROSSING_COST = 2.5  # smaller lettering is better than lettering across lines
 LEADING = 1.15
 STEPS = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4]) / 10
 PLACES = np.array([(x, y) for x in STEPS for y in STEPS])
@@ -39,17 +40,17 @@ def _wrapped(name: str) -> list[list[str]]:
     return [[name], min(halves, key=lambda pair: max(map(len, pair)))] + [words] * (2 < len(words) < 5)
 
 
-def _layouts(room: Room, area: str | None, longest: float) -> Iterator[tuple[Rows, bool]]:
-    """Yield the rows of text, and whether they are turned, from the best layout to the last resort."""
+def _layouts(room: Room, area: str | None, longest: float) -> Iterator[tuple[float, Rows, bool]]:
+    """Yield each layout's cost, its rows of text, and whether they are turned."""
     name = shortened(room.name or "", SMALLEST, 90)
-    for sizes, with_area in ((SIZES, True), ((SIZES[-1], SMALLEST), False)):
-        for size in sizes:
-            for upward in (False, True) if size < SIZES[0] else (False,):
-                for lines in _wrapped(name):
-                    below = [(area, max(size * AREA_SIZE, 1.8))] if area and with_area else []
-                    yield [(line, size) for line in lines] + below, upward
+    choices = [(size, area) for size in SIZES] + [(SIZES[-1], None)] * bool(area) + [(SMALLEST, None)]
+    for cost, (size, area) in zip((0, 1, 2, 5, 6), choices, strict=False):
+        below = [(area, max(size * AREA_SIZE, 1.8))] if area else []
+        for upward in (False, True) if cost else (False,):
+            for breaks, lines in enumerate(_wrapped(name)):
+                yield cost + 0.3 * breaks + 1.2 * upward, [(line, size) for line in lines] + below, upward
     if len(short := shortened(name, SMALLEST, longest - 1.5)) > 3:
-        yield from (([(short, SMALLEST)], upward) for upward in (False, True))
+        yield from ((12 + upward, [(short, SMALLEST)], upward) for upward in (False, True))
 
 
 def _label(board: Board, room: Room, area: str | None, region: Shape, ink: shapely.STRtree) -> None:
@@ -58,8 +59,9 @@ def _label(board: Board, room: Room, area: str | None, region: Shape, ink: shape
     centres = centres[np.argsort(np.hypot(*(PLACES * (high - low)).T), kind="stable")]
     shapely.prepare(region)
     best: tuple[float, Floats, Rows, bool] | None = None
-    tried = 0
-    for rows, upward in _layouts(room, area, (high - low).max()):
+    for least_cost, rows, upward in sorted(_layouts(room, area, (high - low).max()), key=lambda layout: layout[0]):
+        if best and least_cost >= best[0]:
+            break
         half = np.array([max(text_width(*row) for row in rows), sum(size for _, size in rows) * LEADING]) / 2 + 0.3
         half = half[::-1] if upward else half
         if (2 * half > high - low).any():
@@ -70,13 +72,10 @@ def _label(board: Board, room: Room, area: str | None, region: Shape, ink: shape
         crossed = np.bincount(ink.query(boxes[inside], "intersects")[0], minlength=len(inside))
         for k in np.argsort(crossed, kind="stable"):
             if board.labels.is_free(tuple(corners[inside[k]].tolist())):
-                cost = min(crossed[k], 1) * 3 + crossed[k] / 10 + tried + upward
+                cost = least_cost + CROSSING_COST * (crossed[k] > 0) + min(crossed[k] / 10, 1)
                 if best is None or cost < best[0]:
                     best = cost, centres[inside[k]], rows, upward
-                tried += 1
                 break
-        if best and tried >= min(best[0], 4):
-            break
     if best is None:
         return
     _, (x, y), rows, upward = best

@@ -8,7 +8,7 @@ import pymupdf
 import pytest
 import shapely
 from built import SVG, Built, built
-from ifc_models import Ifc, one_room, pose
+from ifc_models import Ifc, box, one_room, pose
 from PIL import Image
 
 from ifc2sheets.sheets.display import Layer, Text
@@ -112,7 +112,7 @@ def label_boxes(result, drawing):
 def assert_labels_are_clear(result):
     for drawing in result.drawings:
         labels = list(label_boxes(result, drawing))
-        index = shapely.STRtree([box.buffer(-0.3) for _, _, box in labels])
+        index = shapely.STRtree([label.buffer(-0.3) for _, _, label in labels])
         pairs = index.query(index.geometries, "intersects").T
         assert not [(drawing, labels[a][1], labels[b][1]) for a, b in pairs if a < b]
         anchors = [shapely.Point(t.anchor) for t in result.targets if t.strict and t.drawing_id == drawing]
@@ -135,7 +135,7 @@ def test_the_question_image_has_no_ink_but_that_of_harmless_layers(rooms):
         harmless = set(rooms.layers(name)) - GIVEAWAYS - {"scale-bar"}
         for image, with_text in ((rooms.drawings[name].image, True), (rooms.drawings[name].image_no_text, False)):
             y, x = np.nonzero(np.asarray(Image.open(rooms.path / image)) < 128)
-            boxes = [box for layer, _, box in label_boxes(rooms, name) if layer in harmless and with_text]
+            boxes = [label for layer, _, label in label_boxes(rooms, name) if layer in harmless and with_text]
             allowed = shapely.union_all(
                 [rooms.in_metres(name, shapely.union_all(boxes)).buffer(0.06), rooms.lines(name, *harmless).buffer(0.3)]
             )
@@ -149,3 +149,11 @@ def test_style_changes_the_look_and_not_the_ground_truth(tmp_path):
         assert one.targets == other.targets
         for name, same in (("masks/plan-ground.png", True), ("images/plan-ground.png", False)):
             assert ((one.path / name).read_bytes() == (other.path / name).read_bytes()) == same
+
+
+def test_a_rooms_name_keeps_off_the_treads_where_there_is_a_clear_place(tmp_path):
+    ifc = one_room(space="Stair hall and lobby")
+    ifc.add("IfcStair", "stair", *(box(1.1 + 0.3 * k, 0.2, 0, 1.4 + 0.3 * k, 3.8, 0.07 * k + 0.1) for k in range(15)))
+    result = built(ifc, tmp_path)
+    boxes = [label for layer, _, label in label_boxes(result, "plan-ground") if layer == "room-names"]
+    assert boxes and result.in_metres("plan-ground", shapely.union_all(boxes)).disjoint(result.lines("plan-ground"))
