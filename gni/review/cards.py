@@ -173,4 +173,5 @@ def _verdict(target: Target) -> str:
         return "The arrow shows the direction of view" if target.direction else "The room's region"
     if not seen.strict:
         return f"Not strict · {seen.reason}"
-    return f"Strict-visible · {'annotated' if seen.fraction is None else f'{seen.fraction:.0%} in view'}"
+    labelled = "model-labelled" if target.origin == "model-labelled" else "annotated"
+    return f"Strict-visible · {labelled if seen.fraction is None else f'{seen.fraction:.0%} in view'}"

@@ -13,7 +13,7 @@ from ..options import BuildOptions
 
 NEAR_FRACTION = 0.1
 NEAR_LENGTH = 0.25  # as a share of the threshold
-NEAR_INSET = 0.5  # pixels
+NEAR_INSET = 0.4  # pixels
 THRESHOLDS = ("min_fraction", "min_length", "min_inset")
 
 
@@ -37,6 +37,9 @@ def near_threshold(target: Target, limits: Mapping[str, float]) -> str | None:
     left, top, right, bottom = shown.bounds
     length, inset = max(right - left, bottom - top), shapely.distance(shapely.Point(target.anchor), shown.boundary)
     least_fraction, least_length, least_inset = (limits[name] for name in THRESHOLDS)
+    if target.strict and inset <= least_inset + NEAR_INSET:
+        # An anchor goes only as deep as it must, so ask how deep it could go.
+        inset = shapely.maximum_inscribed_circle(shown, 0.05).length
     measures = (
         (fraction - least_fraction, NEAR_FRACTION, f"{fraction:.1%} in view, and it needs {least_fraction:.0%}"),
         (length - least_length, NEAR_LENGTH * least_length, f"{length:.0f} px long, and it needs {least_length:g}"),

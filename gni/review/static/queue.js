@@ -10,7 +10,8 @@ export const categoryName = (category) => category[0].toUpperCase() + category.s
 
 function passes(subject, { search, storey, category, verdict, status }) {
   const strict = (wanted) => subject.targets.some((target) => target.visibility?.strict === wanted);
-  const words = `${subject.label} ${subject.detail} ${subject.entity_id} ${subject.code}`.toLowerCase();
+  const { label, detail, entity_id, code, doubts } = subject;
+  const words = [label, detail, entity_id, code, ...Object.keys(doubts)].join(" ").toLowerCase();
   return (
     search
       .toLowerCase()

@@ -119,7 +119,7 @@ const commands = {
   },
   async reject(thing = current()) {
     if (!thing) return;
-    const effect = `Questions will not use ${at.tab === "drawings" ? "this drawing or any of" : "it in"} its `;
+    const effect = `Questions will not use ${at.tab === "drawings" ? "this drawing or any of its" : "it. It shows in"} `;
     const done = await (at.tab === "drawings"
       ? reject(onDrawing(thing), thing.title, `${effect}${count(thing.targets.length, "target")}.`)
       : reject(onTargets(thing.targets), thing.label, `${effect}${count(thing.targets.length, "drawing")}.`));

@@ -94,11 +94,10 @@ export class Tiles {
   }
 
   update() {
-    for (const { element, viewer, target, status, decided } of this.tiles) {
+    for (const { element, viewer, target, decided } of this.tiles) {
       viewer.redraw();
       if (!target) continue;
       element.dataset.status = target.status;
-      fill(status, target.status !== "open" && chip(target.status, STATUS[target.status]));
       fill(decided, history(target));
     }
   }
@@ -111,7 +110,7 @@ export class Tiles {
       select: (found) => found && found !== subject && select(found),
       tools: target ? [["Focus", "Zoom to the target", () => viewer.frame(surroundings(target))]] : [],
     });
-    const [status, decided] = [el("span"), el("p.decided")];
+    const decided = el("p.decided");
     const button = (style, sign, title, act) =>
       el(`button.sign.${style}`, { title, "aria-label": title, onclick: () => act(target) }, sign);
     const header = el(
@@ -124,13 +123,12 @@ export class Tiles {
         drawing.title,
       ),
       el("span.grow"),
-      status,
       target && button("yes", "✓", `Accept in ${drawing.title} only`, accept),
       target && button("no", "✕", `Reject in ${drawing.title} only`, reject),
     );
     const facts = target ? this.#facts(target) : el("p.soft", {}, "The drawing that this line stands for");
     const element = el("article.tile", {}, header, viewer.element, el("footer", {}, facts, decided));
-    return { element, viewer, drawing, target, status, decided };
+    return { element, viewer, drawing, target, decided };
   }
 
   #facts(target) {

@@ -81,8 +81,8 @@ export class Viewer {
     const filling = Math.min(this.width / (right - left), this.height / (bottom - top));
     this.scale = Math.max(Math.min(filling, MOST_FRAMED_SCALE), this.#fitScale);
     const place = (view, length, middle) => {
-      const spare = view - length * this.scale;
-      return spare >= 0 ? spare / 2 : Math.min(0, Math.max(spare, view / 2 - middle * this.scale));
+      const fits = length * this.scale <= view + 1;
+      return view / 2 - (fits ? length / 2 : middle) * this.scale;
     };
     this.left = place(this.width, this.image.width, (left + right) / 2);
     this.top = place(this.height, this.image.height, (top + bottom) / 2);

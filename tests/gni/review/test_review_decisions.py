@@ -10,10 +10,12 @@ import pymupdf
 import pytest
 from ifc2sheets.gni import build
 from ifc2sheets.gni.review import Desk, write_contact_sheet
+from ifc2sheets.gni.review.doubts import near_threshold, thresholds
 from reviewing import allowed, log, write_hut
+from shapely.geometry import box, mapping
 
 from ifc2sheets import InputError
-from ifc2sheets.records import read_building, verify
+from ifc2sheets.records import Target, read_building, verify
 from ifc2sheets.records.reviews import LOG, read_reviews
 
 
@@ -134,6 +136,30 @@ def test_a_slip_records_nothing(hut, cli, arguments, cause):
     result = cli("review", hut, "--reviewer", "a", *arguments)
     assert (result.exit_code, log(hut)) == (1, [])
     assert cause in result.stderr
+
+
+def test_one_command_cannot_both_accept_and_reject_a_thing(hut, cli):
+    assert (cli("review", hut, "--reject", "W1@plan", "--accept", "W1").exit_code, log(hut)) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "fraction", "near"),
+    [
+        (100, 100, 1, None),
+        (100, 100, 0.8, "80.0% in view"),
+        (100, 100, 0.6, None),
+        (18, 10, 1, "18 px long"),
+        (18, 10, 0.2, None),
+        (100, 3, 1, "anchor 1.5 px inside"),
+        (100, 4, 1, None),
+    ],
+)
+def test_a_target_is_near_a_threshold_only_if_that_could_turn_its_verdict(hut, width, height, fraction, near):
+    fields = read_building(hut).targets[0].model_dump()
+    fields |= {"geometry": mapping(box(0, 0, width, height)), "anchor": (width / 2, 1.5)}
+    fields["visibility"] |= {"fraction": fraction, "strict": fraction >= 0.75}
+    found = near_threshold(Target(**fields), thresholds({}))
+    assert (found and found.partition(",")[0]) == near
 
 
 def test_the_doubtful_come_first(hut):
