@@ -15,6 +15,17 @@ from .errors import InputError
 
 COMMANDS = {
     "build": "ifc2sheets.gni.commands:build",
+    "review": "ifc2sheets.gni.review.command:review",
+    "corpus": "ifc2sheets.gni.corpus.command:corpus",
+    "import": "ifc2sheets.natural.commands:import_",
+    "pages": "ifc2sheets.natural.commands:pages",
+    "items": "ifc2sheets.evaluate.commands:items",
+    "run": "ifc2sheets.evaluate.commands:run",
+    "score": "ifc2sheets.evaluate.commands:score",
+    "control": "ifc2sheets.evaluate.commands:control",
+    "screen": "ifc2sheets.evaluate.commands:screen",
+    "study": "ifc2sheets.evaluate.study.command:study",
+    "export": "ifc2sheets.export:export",
     "verify": "ifc2sheets.cli:verify",
 }
 

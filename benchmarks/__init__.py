@@ -1,0 +1,1 @@
+"""Speed and memory of whole processes. Run `python -m benchmarks --help`."""
