@@ -1,0 +1,1 @@
+"""Where open models and drawing sets come from."""

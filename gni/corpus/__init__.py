@@ -1,0 +1,13 @@
+"""Many buildings at once: manifests, downloads, a process for each build, and the index."""
+
+from typing import TYPE_CHECKING
+
+from ifc2sheets.web import on_first_use
+
+from .options import CorpusOptions
+
+if TYPE_CHECKING:
+    from .builder import CorpusSummary, build_corpus
+
+__all__ = ["CorpusOptions", "CorpusSummary", "build_corpus"]
+__getattr__ = on_first_use(__name__, builder=("CorpusSummary", "build_corpus"))

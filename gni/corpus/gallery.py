@@ -1,0 +1,27 @@
+"""The index as a page that opens from the disk."""
+
+from collections import Counter
+from pathlib import Path
+
+import jinja2
+
+from .index import Index
+
+
+def gallery(index: Index) -> str:
+    built = [entry for entry in index.buildings if entry.status == "built"]
+    strict, supply = Counter[str](), Counter[str]()
+    for entry in built:
+        strict.update(entry.strict_visible)
+        supply.update(entry.supply or {})
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["grouped"] = "{:,}".format
+    template = environment.from_string((Path(__file__).parent / "templates" / "gallery.html").read_text("utf-8"))
+    return template.render(
+        title=index.title,
+        built=built,
+        failed=[entry for entry in index.buildings if entry.status == "failed"],
+        drawings=sum(sum(entry.drawings.values()) for entry in built),
+        strict=strict,
+        supply=supply,
+    )

@@ -1,0 +1,55 @@
+"""The records of `index.json`."""
+
+from typing import Literal
+
+from ifc2sheets.records import Source
+from ifc2sheets.records.base import FORMAT, Record, RelativePath
+
+from .manifest import BuildingId
+
+
+class Thumbnail(Record):
+    title: str
+    image: RelativePath
+    of: RelativePath
+    """The image at its full size."""
+
+
+class Entry(Record):
+    """One building. Paths are relative to the corpus."""
+
+    building_id: BuildingId
+    status: Literal["built", "failed"]
+    error: str | None = None
+    """Why it failed."""
+    listed_in: str
+    """A shipped manifest's name, or the path of a manifest, archive or folder."""
+    files: list[str] = []
+    """As they are named there."""
+    path: RelativePath | None = None
+    name: str | None = None
+    source: Source | None = None
+    drawings: dict[str, int] = {}
+    """By kind."""
+    strict_visible: dict[str, int] = {}
+    """Targets by category. An element counts once for each drawing in which it is strict-visible."""
+    supply: dict[str, int] | None = None
+    """The items of each family that it can give; null where they were not counted."""
+    warnings: list[str] = []
+    thumbnails: list[Thumbnail] = []
+    recipe: str | None = None
+    """A hash of the files, the options and the release that built it."""
+    lock_sha256: str | None = None
+    reviews_sha256: str | None = None
+    """Of the review log when the supply was counted."""
+
+    def failed(self, cause: str) -> "Entry":
+        error = " ".join(cause.encode(errors="replace").decode().split())
+        kept = self.model_dump(include={"building_id", "listed_in", "files"})
+        return Entry(status="failed", error=error, **kept)
+
+
+class Index(Record):
+    format: int = FORMAT
+    title: str
+    buildings: list[Entry] = []
