@@ -41,7 +41,7 @@ def title(drawing: Drawing) -> str:
 def component_label(component: Component) -> str:
     category = component.category.replace("_", " ").capitalize()
     name = component.tag or component.name or ""
-    return name if name.lower().startswith(category.lower()) else f"{category} {name}".strip()
+    return name if category.lower() in name.lower() else f"{category} {name}".strip()
 
 
 def room_label(room: Room) -> str:

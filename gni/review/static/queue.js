@@ -57,7 +57,6 @@ export class Queue {
         if (field.id !== "search") field.blur(); // gives the keys back to the review
       };
     }
-    byId("search").onkeydown = (event) => ["Enter", "Escape"].includes(event.key) && event.target.blur();
     this.filter();
   }
 

@@ -187,7 +187,9 @@ byId("cancel").onclick = () => byId("rejection").close();
 const nameKey = `reviewer/${building.reviewer}`;
 byId("reviewer").value = localStorage.getItem(nameKey) ?? building.reviewer;
 byId("reviewer").oninput = ({ target }) => localStorage.setItem(nameKey, target.value);
-byId("reviewer").onkeydown = (event) => event.key === "Enter" && event.target.blur();
+for (const field of ["reviewer", "search"].map(byId)) {
+  field.addEventListener("keydown", ({ key }) => ["Enter", "Escape"].includes(key) && field.blur());
+}
 
 document.title = `${building.name} · Review`;
 byId("name").textContent = building.name;

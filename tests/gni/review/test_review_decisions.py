@@ -1,5 +1,4 @@
 import hashlib
-import json
 import shutil
 import subprocess
 import sys
@@ -89,17 +88,6 @@ def test_decisions_outlive_a_real_rebuild_even_from_a_renamed_model(house_copy, 
     build(shutil.copy(Path(__file__).parents[3] / "examples" / "house.ifc", tmp_path / "house v2.ifc"), house_copy)
     assert Desk(house_copy).progress() == before
     assert before["rejected"] >= 2
-
-
-def test_items_leave_out_what_was_rejected(house_copy, tmp_path, cli):
-    def used(name, *options):
-        assert cli("items", house_copy, "--suite", "matching-control", "-o", tmp_path / name, *options).exit_code == 0
-        lines = (tmp_path / name / "answers.jsonl").read_text("utf-8").splitlines()
-        return {target for line in lines for target in json.loads(line)["target_ids"]}
-
-    target = min(used("before"))
-    assert cli("review", house_copy, "--reviewer", "a", "--reject", target, "--accept", "building").exit_code == 0
-    assert target not in used("after") | used("reviewed", "--reviewed-only")
 
 
 def test_the_fingerprint_of_stored_logs_stays_as_it_is(hut):

@@ -89,8 +89,17 @@ def test_filters_narrow_the_queue(page):
         page.select_option(f"#{field}", value)
         expect(entries).to_have_text(labels)
         page.select_option(f"#{field}", "")
-    page.fill("#search", "FACADE")
+
+
+def test_what_is_typed_into_a_field_is_text_until_enter_gives_the_keys_back(page, hut):
+    page.locator("#reviewer").select_text()
+    page.keyboard.type("Reader 2\n/FACADE\n")
     expect(page.locator("#tiles .tile header .link")).to_have_text(["Ground plan", "South elevation"])
+    page.keyboard.press("r")
+    expect(page.locator("#note")).to_be_focused()
+    page.keyboard.type("a run\n")
+    says(page, "Rejected Facade line")
+    assert [(line["reviewer"], line["note"]) for line in log(hut)] == [("Reader 2", "a run")]
 
 
 def test_whole_drawings_and_the_building(page, hut):
