@@ -42,17 +42,26 @@ export class QuestionView {
     ];
     const typed = (field) => (event) => this.#set(field, event.target.value.trim() || (field === "note" ? "" : null));
     this.hint = el("span.hint");
-    const controls = {
-      choice: () => this.options[0],
-      text: () =>
-        el("input", { value: answer ?? "", maxLength: 2000, "aria-label": "Your answer", onchange: typed("answer") }),
-    };
+    this.field = el("input", {
+      value: type === "text" ? answer : "",
+      placeholder: "A short answer, with its unit if it has one",
+      maxLength: 2000,
+      autocomplete: "off",
+      "aria-label": "Your answer",
+      onchange: typed("answer"),
+    });
     this.clear = el("button", { onclick: () => this.#place([]) }, "Clear");
-    fill(byId("answer"), controls[type]?.() ?? [this.hint, this.clear]);
+    fill(byId("answer"), { choice: this.options[0], text: this.field }[type] ?? [this.hint, this.clear]);
     fill(byId("confidence"), this.options[1]);
     Object.assign(byId("note"), { value: question.note, onchange: typed("note") });
     this.arrange();
     this.#update();
+    this.focus();
+  }
+
+  /** Give the keys to an empty short answer, whose digits would otherwise be taken for a confidence. */
+  focus() {
+    if (this.question.answer === null) this.field.focus({ preventScroll: true });
   }
 
   arrange() {

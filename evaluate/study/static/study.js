@@ -132,7 +132,12 @@ byId("finish").onclick = () =>
     await endVisit();
     await enter(await call("finish", {}));
   });
-for (const dialog of document.querySelectorAll("dialog")) dialog.onclose = () => document.activeElement.blur();
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.onclose = () => {
+    document.activeElement.blur();
+    view?.focus();
+  };
+}
 byId("questions").onkeydown = (event) => {
   if (event.key !== "Enter" || !event.target.matches("input")) return;
   event.stopPropagation();

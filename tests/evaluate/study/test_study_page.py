@@ -1,3 +1,4 @@
+import io
 import json
 from urllib.parse import urlsplit
 
@@ -5,6 +6,8 @@ import pytest
 from browser import MARKUP, chromium, command_serving, fetch, on_screen, tab  # noqa: F401
 from ifc2sheets.evaluate import read_answers
 from ifc2sheets.evaluate.study import Draw, Store, create_study, export_study, private_link, study_server
+from item_sets import plain_set
+from PIL import Image
 from playwright.sync_api import expect
 from studying import SIZES, TRUTH, write_items
 
@@ -71,8 +74,8 @@ def test_a_participant_goes_from_consent_to_a_full_score(tab, store, links, tmp_
     expect(tab.locator("#saved")).to_have_text("Say how sure you are")
     tab.keyboard.type("4\n")
     at(tab, 2)
-    tab.fill("#answer input", "3 m")
-    tab.fill("#note", "my note")
+    tab.keyboard.type("3 m\n")
+    tab.locator("#note").press_sequentially("my note")
     tab.get_by_role("button", name="Guess").click()
     tab.click("#next")
     at(tab, 3)
@@ -102,6 +105,27 @@ def test_a_participant_goes_from_consent_to_a_full_score(tab, store, links, tmp_
     assert fetch(links[0], "questions/0/answer", {"answer": "no"}).status == 409
 
 
+def test_eight_photographs_are_all_in_view_under_the_prompts_names(tab, tmp_path):  # noqa: F811
+    names = [f"images/{number}.jpg" for number in range(8)]
+    folder = plain_set(tmp_path / "set", [{"images": names, "choices": list("ABCD"), "answer": "C"}])
+    for number, name in enumerate(names):
+        Image.new("L", (1024, 768), 30 * number).save(folder / name)
+    store = Store(create_study([Draw(folder)], tmp_path / "study"))
+    store.invite(1)
+    with study_server(store.study, port=0) as server:
+        enrol(link := private_link(server, store.participants()[0]))
+        tab.goto(link)
+        tab.get_by_text("Go to the questions").click()
+        expect(tab.locator("#images header")).to_have_text([f"Image {number}Enlarge" for number in range(1, 9)])
+        middles = [tuple(on_screen(viewer, (512, 384))) for viewer in tab.locator(".viewer").all()]
+        page = Image.open(io.BytesIO(tab.screenshot())).convert("L")
+        assert [page.getpixel(middle) for middle in middles] == pytest.approx(range(0, 240, 30), abs=2)
+        tab.keyboard.type("c4\n")
+        tab.get_by_role("button", name="Hand in").click()
+        expect(tab.locator("#done")).to_be_visible()
+    assert export_study(store.study, tmp_path / "export")["parts"][0]["results"]["P1"]["choice"]["correct"] == 1
+
+
 def test_a_participant_resumes_after_the_server_was_killed(tab, store):  # noqa: F811
     with command_serving("study", store.study.path, "--port", 0) as (process, link):
         begin(tab, link)
@@ -109,7 +133,7 @@ def test_a_participant_resumes_after_the_server_was_killed(tab, store):  # noqa:
         at(tab, 2)
         process.kill()
         process.wait()
-        tab.keyboard.type("3\n")
+        tab.keyboard.type("\n3\n")
         expect(tab.locator("#failure")).to_contain_text("not saved yet")
     with study_server(store.study, port=urlsplit(link).port):
         tab.get_by_text("Try again").click()
