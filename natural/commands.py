@@ -62,6 +62,8 @@ def import_(drawings: Path, annotations: tuple[Path, ...], output: Path | None, 
         with on_screen() as progress:
             folder = import_drawings(drawings, annotations, output, ImportOptions(**settings), progress=progress)
     except AnnotationError as error:
+        if error.skipped:
+            click.echo(f"Warning: {error.skipped}", err=True)
         click.echo(str(error), err=True)
         raise InputError(f"{counted(len(error.mistakes), 'mistake')} in the annotations; nothing was written") from None
     for warning in folder.building.warnings:

@@ -17,7 +17,8 @@ def without_comments(shapes: list[Marked], findings: Findings) -> list[Marked]:
     if skipped:
         texts = some(quoted(text) for shape in skipped if (text := first_line(shape.text)))
         which = "that is not a label" if len(skipped) == 1 else "that are not labels"
-        findings.warnings.append(f"Skipped {counted(len(skipped), 'comment')} {which}{': ' * bool(texts)}{texts}")
+        findings.skipped = f"Skipped {counted(len(skipped), 'comment')} {which}{': ' * bool(texts)}{texts}"
+        findings.warnings.append(findings.skipped)
     return kept
 
 

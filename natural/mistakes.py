@@ -44,11 +44,14 @@ class Mistake:
 
 
 class AnnotationError(InputError):
-    """The annotations cannot be imported as they are. `mistakes` holds all that is wrong with them."""
+    """The annotations cannot be imported as they are. `mistakes` holds all that is wrong with them.
 
-    def __init__(self, mistakes: list[Mistake]) -> None:
+    `skipped` says what was taken for a comment, since a crop whose label was not known is the cause of many mistakes.
+    """
+
+    def __init__(self, mistakes: list[Mistake], skipped: str | None = None) -> None:
         super().__init__(mistakes)
-        self.mistakes = mistakes
+        self.mistakes, self.skipped = mistakes, skipped
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.mistakes))
@@ -61,6 +64,8 @@ class Findings:
     mistakes: list[tuple[int, Mistake]] = field(default_factory=list)
     """Each after the number of its page, to sort by."""
     warnings: list[str] = field(default_factory=list)
+    skipped: str | None = None
+    """The warning that counts the comments."""
 
     def mistake(self, shape: "Marked", problem: str, remedy: str) -> None:
         self.mistakes.append((shape.page, Mistake(shape.where, shape.text, problem, remedy)))
@@ -71,4 +76,4 @@ class Findings:
     def raise_mistakes(self) -> None:
         if self.mistakes:
             in_order = sorted(self.mistakes, key=lambda found: found[0])
-            raise AnnotationError(list(dict.fromkeys(mistake for _, mistake in in_order)))
+            raise AnnotationError(list(dict.fromkeys(mistake for _, mistake in in_order)), self.skipped)

@@ -51,7 +51,8 @@ def results(*shapes):
 
 def cvat(shapes):
     crop = '<box label="plan ground" xtl="50" ytl="50" xbr="550" ybr="350"/>'
-    return f'<annotations><image name="page-001.png" width="600" height="400">{crop}{shapes}</image></annotations>'.encode()
+    image = f'<image name="page-001.png" width="600" height="400">{crop}{shapes}</image>'
+    return f"<annotations>{image}</annotations>".encode()
 
 
 @pytest.mark.parametrize("tool", WRITERS)

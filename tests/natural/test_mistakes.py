@@ -75,6 +75,13 @@ def test_the_command_lists_all_mistakes_by_page_and_keeps_the_old_folder(tmp_pat
     assert (tmp_path / "out" / "lock.json").read_bytes() == before
 
 
+def test_a_crop_that_was_taken_for_a_comment_is_named_beside_the_mistakes_it_causes(tmp_path, cli):
+    shapes = [PLAN._replace(label="Ground floor plan"), *COTTAGE[1:]]
+    result = cli("import", saved(mark_up(cottage(), shapes), tmp_path / "bad.pdf"), "-o", tmp_path / "out")
+    assert result.exit_code == 1 and "outside every crop" in result.stderr
+    assert 'Warning: Skipped 1 comment that is not a label: "Ground floor plan"' in result.stderr
+
+
 def test_clean_annotations_give_no_warning(tmp_path):
     assert imported(tmp_path, COTTAGE).building.warnings == []
 
