@@ -56,12 +56,13 @@ def build(
     from ifc2sheets.sheets.title_block import Credits
 
     from .drawings import DrawingSet
+    from .measures import measure
     from .targets import section_spans
     from .views import choose_views
 
     check_replaceable(destination, "building")
     with when_compiling(lambda: progress("Compiling kernels, which only the first run does", 0, 0)):
-        model = load(sources, options.building, progress)
+        model = load(sources, options.building, progress, coloured=options.renders)
         views, paper = choose_views(model, options)
         files = [records.SourceFile(name=_printable(path.name), sha256=sha256(path)) for path in paths]
         settings = asdict(options)
@@ -78,7 +79,7 @@ def build(
             fitting = min(PIXELS_AT_ONCE // largest, FACES_AT_ONCE // (len(model.scene.mesh.faces) + 1))
             pool = ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, fitting)))
             try:
-                made = []
+                made, measures = [], pool.submit(measure, model)
                 progress("Drawing", 0, len(views))
                 for one in pool.map(drawings.make, views):
                     made.append(one)
@@ -86,11 +87,17 @@ def build(
             finally:
                 pool.shutdown(cancel_futures=True)
             write_pdf(folder / "sheets.pdf", [one.pdf for one in made], credits.project)
+            pictures = []
+            if options.renders:
+                from .pictures import write_renders
+
+                pictures = write_renders(model, folder, progress)
             building = records.Building(
                 building_id=building_id,
                 name=model.name,
                 source=source,
                 drawings=[one.drawing for one in made],
+                pictures=pictures,
                 components=model.drawn + model.left_out,
                 rooms=model.rooms.records,
                 storeys=[
@@ -100,6 +107,8 @@ def build(
                     for one in model.levels
                 ],
                 world_to_frame=(model.frame.matrix()[:3] + 0).tolist(),
+                measures=measures.result(),
+                units="imperial" if paper.imperial else "metric",
                 options={name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},
                 warnings=model.warnings,
             )

@@ -35,6 +35,7 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option("--style", type=_choice("solid", "hatched", "outline"), default=DEFAULT.style, help="Of cut structure.")
 @click.option("--units", type=_choice("auto", "metric", "imperial"), default=DEFAULT.units, help="On the sheets.")
 @click.option("--dxf", is_flag=True, help="Also write each sheet as DXF.")
+@click.option("--renders", is_flag=True, help="Also render perspectives, outside and in the main rooms.")
 @click.option("--mesher", type=_choice("auto", "ifcopenshell"), default=DEFAULT.mesher, help="auto is far faster.")
 @click.option("--pixels-per-metre", default=DEFAULT.pixels_per_metre, help="The images' least resolution.")
 @click.option("--min-fraction", default=DEFAULT.min_fraction, help="Strict-visible: the share in view.")

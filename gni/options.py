@@ -23,6 +23,7 @@ class BuildOptions:
     style: Literal["solid", "hatched", "outline"] = "solid"
     units: Literal["auto", "metric", "imperial"] = "auto"
     dxf: bool = False
+    renders: bool = False
     mesher: Literal["auto", "ifcopenshell"] = "auto"
     pixels_per_metre: int = 40
     min_fraction: float = 0.75

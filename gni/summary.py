@@ -21,6 +21,8 @@ def summary(folder: "BuildingFolder") -> str:
         ("Targets", f"{_count(len(elements), 'element')} in view, {_count(len(building.rooms), 'room')}"),
         ("Strict-visible", f"{strict.total():,}, of which {strict['window']:,} windows and {strict['door']:,} doors"),
     ]
+    if roles := Counter(picture.role for picture in building.pictures):
+        rows.insert(1, ("Renders", ", ".join(_count(roles[role], role) for role in ("exterior", "interior"))))
     for status, heading in (("excluded", "Left out"), ("failed", "Failed")):
         reasons = Counter(component.reason for component in building.components if component.status == status)
         rows += [(heading, f"{_count(number, 'component')}: {reason}") for reason, number in reasons.items()]

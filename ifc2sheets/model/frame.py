@@ -27,7 +27,7 @@ class Frame:
         return result
 
     def place(self, part: Part) -> Part:
-        return Part(self.from_world(part.vertices), part.faces)
+        return part._replace(vertices=self.from_world(part.vertices))
 
     def matrix(self) -> Floats:
         """Return the 4 × 4 matrix from world to frame."""

@@ -13,6 +13,7 @@ from ..projection.mesh import Part, weld
 from ..projection.project import Scene
 from ..records import Room
 from . import categories, components, placements, site
+from .colours import colour_parts
 from .components import Found, ancestor
 from .doors import door_operation
 from .files import Entity, IfcFile, label, parse
@@ -38,9 +39,11 @@ class _Read:
     terrain: list[Part]
 
 
-def load(sources: Sequence[Source], building: str | None = None, progress: Progress = silent) -> Model:
+def load(
+    sources: Sequence[Source], building: str | None = None, progress: Progress = silent, coloured: bool = False
+) -> Model:
     """Read the files of one building. `building` picks one IfcBuilding by name or GlobalId."""
-    files = [_read(source, number, progress) for number, source in enumerate(sources)]
+    files = [_read(source, number, progress, coloured) for number, source in enumerate(sources)]
     progress("Finding storeys and rooms", 0, 0)
     found = [component for file in files for component in file.found]
     warnings = [warning for file in files for warning in file.file.warnings] + components.settle_identities(found)
@@ -106,12 +109,13 @@ def load(sources: Sequence[Source], building: str | None = None, progress: Progr
         north=north / np.hypot(*north),
         imperial=placements.is_imperial(files[0].unit),
         warnings=warnings + said + room_warnings,
+        coloured=[part for component in drawn for part in component.parts if coloured],
     )
     _describe(model, drawn, [file.unit for file in files])
     return model
 
 
-def _read(source: Source, number: int, progress: Progress) -> _Read:
+def _read(source: Source, number: int, progress: Progress, coloured: bool) -> _Read:
     path = source.path
     progress(f"Reading {path.name}", 0, 0)
     file = parse(str(path), source.text)
@@ -120,6 +124,9 @@ def _read(source: Source, number: int, progress: Progress) -> _Read:
     progress(f"Meshing {path.name}", 0, 0)
     products = sorted((product for product in products if product.id() not in hollow), key=lambda p: p.id())
     meshes = mesh_products(source, file, products, progress)
+    if coloured:
+        progress(f"Reading the colours of {path.name}", 0, 0)
+        colour_parts(file, source.text, meshes)
     source.text, source.meshes = b"", None  # they are large, and no longer needed
     meshed = [(product, meshes.parts[product.id()]) for product in meshes.with_body if product.id() in meshes.parts]
     unit, spaces = placements.metres_per_unit(file), []

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -136,6 +137,11 @@ def _worth_remeshing(product: Entity, body: Entity, part: Part) -> bool:
     return not any(item.is_a(kind) for item in items for kind in SURFACES)
 
 
+def _with_items(geometry: Any) -> Part | None:
+    part = as_part(geometry.verts_buffer, geometry.faces_buffer)
+    return part and part._replace(items=np.frombuffer(geometry.item_ids_buffer, "<i4"))
+
+
 def _with_ifcopenshell(file: IfcFile, body_by_step: dict[int, Entity], progress: Progress) -> dict[int, Part]:
     if not body_by_step:
         return {}
@@ -154,7 +160,7 @@ def _with_ifcopenshell(file: IfcFile, body_by_step: dict[int, Entity], progress:
     found: dict[int, Part | None] = {}
     try:
         for shape in ifcopenshell.geom.iterator(settings, file.model, os.cpu_count() or 1, include=products):
-            found[shape.id] = as_part(shape.geometry.verts_buffer, shape.geometry.faces_buffer)
+            found[shape.id] = _with_items(shape.geometry)
             progress("Meshing with IfcOpenShell", len(found), len(products))
     except RuntimeError:
         pass  # the rest are tried one by one
@@ -164,5 +170,5 @@ def _with_ifcopenshell(file: IfcFile, body_by_step: dict[int, Entity], progress:
                 shape = ifcopenshell.geom.create_shape(settings, product, body_by_step[product.id()])
             except RuntimeError:
                 continue
-            found[product.id()] = as_part(shape.geometry.verts_buffer, shape.geometry.faces_buffer)
+            found[product.id()] = _with_items(shape.geometry)
     return {step: part for step, part in found.items() if part is not None and _fault(part) != "empty"}

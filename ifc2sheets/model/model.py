@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Words
-from ..projection.mesh import Mesh
+from ..projection.mesh import Mesh, Part
 from ..projection.project import Scene
 from ..records import Component
 from .doors import DoorOperation
@@ -39,6 +39,7 @@ class Model:
     north: Floats  # a unit vector in plan
     imperial: bool
     warnings: list[str]
+    coloured: list[Part]  # the scene's parts before welding, if colours were asked for
 
     @cached_property
     def plan_extent(self) -> Floats:

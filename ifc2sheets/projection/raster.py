@@ -81,6 +81,11 @@ def paint(pixels: Floats, corners: Ints, owners: Ints, camera: Camera) -> Buffer
     return buffers
 
 
+def paint_over(pixels: Floats, corners: Ints, owners: Ints, buffers: Buffers) -> None:
+    """Add faces to the buffers. Depth may be any measure that is linear on the image and near metres in size."""
+    _paint(pixels, corners, owners, 0.0, *buffers)
+
+
 @kernel
 def _cover(p: Floats, corners: Ints, owners: Ints, owner: Ints, tally: Ints) -> None:
     """Fill a row of `tally` for each owner, whose faces are together: pixels alone, pixels shown, what hides most."""

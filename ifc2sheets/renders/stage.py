@@ -1,0 +1,59 @@
+"""Everything that a render can show, as one list of triangles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..model.model import Model
+from ..model.styles import OPAQUE
+from ..projection.mesh import BATCH_FACES, area_vectors, lengths
+from .ground import Ground, find_ground, ground_triangles, missing_floors
+from .palette import FLOOR, GROUND, face_colours, reflectances
+from .rays import Tree, build_tree
+
+NOT_ARCHITECTURE = ("landscape",)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Faces come in this order: the building's opaque ones, the ground's, then glass. Of equals the earlier shows."""
+
+    tree: Tree
+    planes: Floats  # (F, 4): the unit normal, and its product with a point of the face
+    colours: Floats  # (F, 4): reflectance and opacity
+    owner: Ints  # each face's component, or -1
+    first_ground: int
+    first_glass: int
+    ground: Ground
+
+
+def set_stage(model: Model) -> Stage:
+    ground = find_ground(model)
+    own = np.concatenate([part.vertices.astype(np.float32)[part.faces] for part in model.coloured])
+    floors, earth = missing_floors(model), ground_triangles(ground, model)
+    added = np.repeat(np.array([(*FLOOR, 255), (*GROUND, 255)], np.uint8), (len(floors), len(earth)), axis=0)
+    colours = np.concatenate([face_colours(model, own), added])
+    owner = np.repeat(model.scene.owner, [len(part.faces) for part in model.coloured])
+    # A finish that is flush with what it covers must show, unlike on a drawing.
+    rank = np.where(model.scene.opening, 0, np.where(model.of("covering"), 1, 2))[owner]
+    rank = np.concatenate([rank, np.full(len(floors), 2), np.full(len(earth), 3)]).astype(np.uint8)
+    rank[colours[:, 3] < OPAQUE] = 4
+    owner = np.concatenate([owner, np.full(len(added), -1)], dtype=np.int32)
+    triangles = np.concatenate([own, floors, earth], dtype=np.float32)
+    del own
+
+    planes = np.concatenate([_planes(triangles[k : k + BATCH_FACES]) for k in range(0, len(rank), BATCH_FACES)])
+    shown = np.flatnonzero(planes[:, :3].any(1) & ~np.append(model.of(*NOT_ARCHITECTURE), False)[owner])
+    order = shown[np.argsort(rank[shown], kind="stable")]
+    first_ground, first_glass = np.searchsorted(rank[order], (3, 4)).tolist()
+    triangles, planes = triangles[order], planes[order]
+    colours = reflectances(colours[order])
+    return Stage(build_tree(triangles), planes, colours, owner[order], first_ground, first_glass, ground)
+
+
+def _planes(triangles: Floats) -> Floats:
+    corners = triangles.astype(float)
+    normals = area_vectors(corners)
+    normals /= np.maximum(lengths(normals), 1e-30)[:, None]
+    return np.column_stack([normals, np.einsum("ij,ij->i", normals, corners[:, 0])])
