@@ -43,14 +43,12 @@ def build_corpus(
     options: CorpusOptions | None = None,
     build_options: BuildOptions | None = None,
     *,
-    supply: str | None = None,
     progress: Progress = silent,
 ) -> CorpusSummary:
     """Fetch and build what is missing or stale of a manifest's, an archive's or a folder's buildings, and index them.
 
-    A building that fails is in the summary and the index, and stops no other. `supply` names, as `module:attribute`,
-    the function that counts a building's items; the command passes `ifc2sheets.evaluate:supply`. Raises InputError,
-    with nothing written to the output, if the source, an option or the output cannot be used.
+    A building that fails is in the summary and the index, and stops no other. Raises InputError, with nothing
+    written to the output, if the source, an option or the output cannot be used.
     """
     options, build_options = options or CorpusOptions(), build_options or BuildOptions()
     for name in OF_ONE_BUILDING:
@@ -64,7 +62,7 @@ def build_corpus(
         listing = list_buildings(origin.manifest, options.only, cache)
         picked = listing.pick(options.only)
         with claimed(summary.path) as folder:
-            work = _Work(folder, cache, options, build_options, supply, listed_in, summary, progress)
+            work = _Work(folder, cache, options, build_options, listed_in, summary, progress)
             try:
                 work.set_aside_dropped(listing)
                 for name, cause in listing.failures.items():
@@ -88,7 +86,6 @@ class _Work:
     cache: Cache
     options: CorpusOptions
     build_options: BuildOptions
-    supply: str | None
     listed_in: str
     summary: CorpusSummary
     progress: Progress
@@ -121,7 +118,7 @@ class _Work:
             models = [] if is_built else building.fetch(self.cache)
         except (InputError, OSError) as error:
             return self.finish(entry.failed(str(error)))
-        if is_built and self.folder.is_described(name, self.supply is not None):
+        if is_built and self.folder.is_described(name):
             self.folder.entries[name].listed_in = self.listed_in
             return self.summary.kept.append(name)
         for old_name in (name, *filter(None, map(self.was_called.get, entry.files))):
@@ -131,7 +128,6 @@ class _Work:
             corpus=self.folder.path.absolute(),
             models=[os.fsencode(path) for path in models],
             options=settings,
-            supply=self.supply,
             time_limit=self.options.time_limit,
             memory_limit=self.options.memory_limit,
         )

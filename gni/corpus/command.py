@@ -13,8 +13,6 @@ from ..commands import build
 from ..options import BuildOptions, parse_length
 from .options import OF_ONE_BUILDING, CorpusOptions, parse_duration, parse_memory
 
-SUPPLY = "ifc2sheets.evaluate:supply"
-
 
 @click.command()
 @click.argument("source", metavar="MANIFEST_OR_FOLDER")
@@ -40,7 +38,7 @@ def corpus(source: str, output: Path, time_limit: str, memory_limit: str | None,
     )
     build_options = BuildOptions(cut_height=parse_length(settings.pop("cut_height")), **settings)
     with on_screen() as progress:
-        summary = build_corpus(source, output, options, build_options, supply=SUPPLY, progress=progress)
+        summary = build_corpus(source, output, options, build_options, progress=progress)
     for warning in summary.warnings:
         click.echo(f"Warning: {warning}", err=True)
     for name, cause in sorted(summary.failed.items()):

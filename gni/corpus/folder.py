@@ -46,9 +46,9 @@ class CorpusFolder:
             return False
         return all(difference.state == "added" for difference in own_differences(folder, read_lock(folder)))
 
-    def is_described(self, building_id: str, with_supply: bool) -> bool:
+    def is_described(self, building_id: str) -> bool:
         entry = self.entries[building_id]
-        is_counted = entry.supply is not None or not with_supply
+        is_counted = entry.supply is not None
         has_thumbnails = all((self.path / one.image).is_file() for one in entry.thumbnails)
         return is_counted and has_thumbnails and entry.reviews_sha256 == _digest(self.building(building_id) / LOG)
 
@@ -63,13 +63,11 @@ class CorpusFolder:
         self.building(building_id).rename(free)
         return True
 
-    def bring_back(self, building_id: str, was_called: str) -> bool:
+    def bring_back(self, building_id: str, was_called: str) -> None:
         """Put a folder that was set aside where the build will carry its reviews over."""
         old, new = self.path / SET_ASIDE / was_called, self.building(building_id)
-        if new.exists() or not (old / LOCK).is_file():
-            return False
-        old.rename(new)
-        return True
+        if not new.exists() and (old / LOCK).is_file():
+            old.rename(new)
 
     def finish(self, title: str) -> Index:
         """Write the index, the gallery and the lock."""

@@ -2,14 +2,12 @@
 
 import os
 import pkgutil
-import time
+import shutil
 import warnings
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
 from PIL import Image, ImageOps
 
 from ifc2sheets.errors import InputError
@@ -24,7 +22,7 @@ from .folder import BUILDINGS, THUMBNAILS, WORK
 from .index import Entry, Thumbnail
 
 THUMBNAIL_SIDE = 640
-LONGEST_WAIT_FOR_KERNELS_S = 120
+SUPPLY = "ifc2sheets.evaluate:supply"  # by name, as this package imports nothing of the evaluator
 PACKING = 6  # about how much smaller an .ifczip is than its model
 
 
@@ -35,7 +33,6 @@ class Job(Record):
     models: list[bytes]
     """Paths as `os.fsencode` gives them. There are none where the building stands, and only its entry is stale."""
     options: dict[str, Any]
-    supply: str | None
     time_limit: float
     memory_limit: float | None
     threads: int | None = None
@@ -46,45 +43,25 @@ class Job(Record):
         return sum(path.stat().st_size * (PACKING if path.suffix.lower() == ".ifczip" else 1) for path in paths)
 
 
-class CompilingTurn:
-    """Takes a build's progress, to let one process compile the kernels while the others wait to load them."""
-
-    def __init__(self, path: Path) -> None:
-        self._path, self._has_asked, self._is_mine = path, False, False
-
-    def __call__(self, step: str, done: int, total: int) -> None:
-        if step.startswith("Compiling") and not self._has_asked:
-            self._has_asked = True
-            try:
-                with self._path.open("x") as file:
-                    self._is_mine = file.write(str(os.getpid())) > 0
-            except FileExistsError:
-                self._wait()
-        elif step == "Drawing" and done and self._is_mine:
-            self._path.unlink(missing_ok=True)
-            self._is_mine = False
-
-    def _wait(self) -> None:
-        deadline = time.monotonic() + LONGEST_WAIT_FOR_KERNELS_S
-        with suppress(FileNotFoundError):
-            while time.monotonic() < deadline and psutil.pid_exists(int(self._path.read_text() or os.getpid())):
-                time.sleep(0.1)
-
-
 def do(job: Job) -> Entry:
-    """Return the entry of the built building. Raises InputError if it cannot be built."""
+    """Return the entry of the building, built or failed."""
     if not (job.corpus / WORK).is_dir():
-        raise InputError(f"The worker cannot see {job.corpus}; a cluster needs it on a file system that all share")
+        return job.entry.failed(f"The worker cannot see {job.corpus}; put it on a file system that the cluster shares")
     path = job.corpus / BUILDINGS / job.entry.building_id
-    models, turn = [os.fsdecode(model) for model in job.models], CompilingTurn(job.corpus / WORK / "compiling")
-    folder = build(models, path, BuildOptions(**job.options), progress=turn) if models else read_building(path)
+    models = [os.fsdecode(model) for model in job.models]
+    try:
+        folder = build(models, path, BuildOptions(**job.options)) if models else read_building(path)
+    except InputError as error:
+        cause = str(error)
+        for model, name in zip(models, job.entry.files, strict=False):
+            cause = cause.replace(model, name)  # as the source calls it, and not by its place in the cache
+        return job.entry.failed(cause)
     building, supply, notes = folder.building, None, []
     reviews = sha256(path / LOG) if (path / LOG).is_file() else None
-    if job.supply:
-        try:
-            supply = pkgutil.resolve_name(job.supply)(path)
-        except Exception as error:  # the drawings are good all the same
-            notes.append(f"Its items could not be counted: {error or type(error).__name__}")
+    try:
+        supply = pkgutil.resolve_name(SUPPLY)(path)
+    except Exception as error:  # the drawings are good all the same
+        notes.append(f"Its items could not be counted: {str(error) or type(error).__name__}")
     strict = Counter(target.category or target.kind for target in folder.targets if target.strict)
     return job.entry.model_copy(
         update={
@@ -103,21 +80,28 @@ def do(job: Job) -> Entry:
 
 
 def _write_thumbnails(folder: BuildingFolder, corpus: Path) -> list[Thumbnail]:
-    """Write the plan, elevation and section that show the most windows and doors."""
+    """Write the plan, elevation and section that show the most windows and doors, and a render from outside."""
     openings = Counter(one.drawing_id for one in folder.targets if one.strict and one.category in ("window", "door"))
 
     def worth(drawing: Drawing) -> tuple[bool, int]:
         return drawing.storey is not None, openings[drawing.drawing_id]
 
     thumbnails, name = [], folder.path.name
-    (corpus / THUMBNAILS / name).mkdir(parents=True, exist_ok=True)
+    shutil.rmtree(corpus / THUMBNAILS / name, ignore_errors=True)
+    (corpus / THUMBNAILS / name).mkdir(parents=True)
+
+    def add(file: str, title: str, original: str, image: Image.Image) -> None:
+        path = f"{THUMBNAILS}/{name}/{file}"
+        image.save(corpus / path, compress_level=3, quality=88)
+        thumbnails.append(Thumbnail(title=title, image=path, of=f"{BUILDINGS}/{name}/{original}"))
+
     for kind in ("plan", "elevation", "section"):
-        path = f"{THUMBNAILS}/{name}/{kind}.png"
-        (corpus / path).unlink(missing_ok=True)
         if drawing := max((one for one in folder.building.drawings if one.kind == kind), key=worth, default=None):
-            _shrunk(folder.path / (drawing.image_no_text or drawing.image)).save(corpus / path, compress_level=3)
-            full = f"{BUILDINGS}/{name}/{drawing.image}"
-            thumbnails.append(Thumbnail(title=drawing.title or drawing.drawing_id, image=path, of=full))
+            small = _shrunk(folder.path / (drawing.image_no_text or drawing.image))
+            add(f"{kind}.png", drawing.title or drawing.drawing_id, drawing.image, small)
+    if picture := next((one for one in folder.building.pictures if one.role == "exterior"), None):
+        with Image.open(folder.path / picture.image) as full:
+            add("exterior.jpg", "Exterior", picture.image, ImageOps.contain(full.convert("RGB"), (THUMBNAIL_SIDE,) * 2))
     return thumbnails
 
 

@@ -118,7 +118,7 @@ def find_origin(source: str | os.PathLike[str]) -> Origin:
 
 
 def _of_folder(folder: Path) -> Manifest | None:
-    models = []
+    models: list[PurePosixPath] = []
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         models += filter(is_model, (PurePosixPath(Path(parent, name).relative_to(folder).as_posix()) for name in files))

@@ -2,19 +2,19 @@
 
 import re
 from collections import Counter
+from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal, Self
 from urllib.parse import unquote, urlsplit
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from ifc2sheets import data_manifests
 from ifc2sheets.errors import InputError
 from ifc2sheets.records.base import FORMAT, Record, read_record
 
 from .names import folder_name
 
-SHIPPED = Path(data_manifests.__file__).parent
+SHIPPED = Path(str(files("ifc2sheets.data_manifests")))
 MOST_BYTES = 32 << 20
 DIGITS = {"md5": 32, "sha1": 40, "sha256": 64, "sha512": 128}
 

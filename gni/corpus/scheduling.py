@@ -72,7 +72,7 @@ class Warden:
 
 @contextmanager
 def runner(options: CorpusOptions, progress: Progress) -> Iterator[Runner]:
-    """Yield a function that runs jobs and hands on each entry as it comes. A cluster is reached before anything else."""
+    """Yield a function that runs jobs and hands on each entry as it comes. A cluster is reached first."""
     if not options.scheduler:
         yield lambda jobs, finished: _on_cores(jobs, finished, options.jobs)
         return

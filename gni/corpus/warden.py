@@ -5,10 +5,10 @@ once for all its jobs, which saves a small building half its time.
 """
 
 import gc
-import importlib
 import multiprocessing
 import os
 import pickle
+import pkgutil
 import signal
 import sys
 import tempfile
@@ -25,11 +25,11 @@ from ifc2sheets.errors import InputError
 from ifc2sheets.records.base import as_line
 
 from .index import Entry
-from .job import Job, do
+from .job import SUPPLY, Job, do
 
 ANSWER = b"entry "
 FORKS = sys.platform == "linux"
-PRELOADED = ("ifc2sheets.model.load", "ifc2sheets.gni.drawings", "ifc2sheets.gni.views")
+PRELOADED = ("ifc2sheets.model.load", "ifc2sheets.gni.drawings", "ifc2sheets.gni.views", SUPPLY)
 SHARE_OF_MEMORY = 0.75  # the default limit
 LOOK_EVERY_S = 0.05
 
@@ -39,7 +39,7 @@ def main(caller: psutil.Process) -> None:
     gc.set_threshold(200_000, 50, 100)  # as the command does
     if FORKS:
         for module in PRELOADED:
-            importlib.import_module(module)
+            pkgutil.resolve_name(module)
         gc.freeze()
     for line in sys.stdin.buffer:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

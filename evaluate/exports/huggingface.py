@@ -1,0 +1,45 @@
+"""An item set as a Hugging Face image dataset: a folder of images with `metadata.jsonl` for each split."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ifc2sheets.errors import InputError
+from ifc2sheets.export import ExportOptions, ExportSummary
+from ifc2sheets.progress import Progress
+
+from .cards import write_card
+from .splits import Exported, Row, shown_by, write_splits
+
+
+def write_dataset(
+    source: Path, folder: Path, options: ExportOptions, summary: ExportSummary, progress: Progress
+) -> None:
+    exported = write_splits(source, folder, options, summary, progress)
+    if len({any(row.item.images for row in rows) for rows in exported.rows.values()}) > 1:
+        raise InputError("Only one split has images, which `datasets` cannot load; try another --seed or --test")
+    for name, rows in exported.rows.items():
+        lines = (json.dumps(_columns(row, exported)) + "\n" for row in rows)
+        (folder / name / "metadata.jsonl").write_bytes("".join(lines).encode())
+    write_card(folder, "huggingface.md", exported)
+
+
+def _columns(row: Row, exported: Exported) -> dict[str, Any]:
+    """`datasets` infers each split's types apart and refuses any difference, so no column is null or of mixed type."""
+    item, answer = row.item, row.answer
+    sources = [exported.sources[name] for name in shown_by(answer)]
+    return {
+        "item_id": item.item_id,
+        "images_file_names": item.images,  # under `file_names`, an empty list would be loaded as None
+        "family": item.family,
+        "cell": item.cell or "",
+        "question": item.prompt,
+        "prompt": row.prompt,
+        "answer_type": item.answer_type,
+        "choices": json.dumps(item.choices or [], ensure_ascii=False),
+        "answer": answer.answer if isinstance(answer.answer, str) else json.dumps(answer.answer),
+        "building_id": answer.building_id,
+        "buildings": shown_by(answer),
+        "licence": "; ".join(dict.fromkeys(one.licence or "Not stated" for one in sources)),
+        "attribution": "; ".join(dict.fromkeys(one.attribution or "Not stated" for one in sources)),
+    }

@@ -1,0 +1,18 @@
+"""An item set as a folder with a task for Inspect AI. Writing it needs no Inspect."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from ifc2sheets.export import ExportOptions, ExportSummary
+from ifc2sheets.progress import Progress
+
+from .cards import TEMPLATES, write_card
+from .splits import write_splits
+
+
+def write_task(source: Path, folder: Path, options: ExportOptions, summary: ExportSummary, progress: Progress) -> None:
+    if options.test_share is None and not options.test:
+        options = replace(options, test_share=1)  # a harness trains nothing
+    write_card(folder, "inspect.md", write_splits(source, folder, options, summary, progress))
+    shutil.copyfile(TEMPLATES / "task.txt", folder / "task.py")

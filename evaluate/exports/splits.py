@@ -1,0 +1,95 @@
+"""An item set as a train and a test set, less the items that may not be exported."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+from ifc2sheets.errors import InputError
+from ifc2sheets.export import ExportOptions, ExportSummary
+from ifc2sheets.progress import Progress
+from ifc2sheets.records import Source
+from ifc2sheets.sharing import check_unchanged, permitted, split
+
+from ..prompts import make_request
+from ..runs import Settings
+from ..sets import ITEMS, Answer, Item, ItemSet, read_answers, read_set, write_set
+
+UNKNOWN = Source(kind="published", files=[])  # of a building that `set.json` does not list
+
+
+class Row(NamedTuple):
+    item: Item  # with its images' new names
+    answer: Answer
+    prompt: str  # with the form of the reply
+
+
+class Exported(NamedTuple):
+    parent: ItemSet
+    rows: dict[str, list[Row]]  # by split
+    sources: dict[str, Source]
+
+
+def shown_by(answer: Answer) -> list[str]:
+    return [answer.building_id, *answer.other_buildings]
+
+
+def write_splits(
+    path: Path, folder: Path, options: ExportOptions, summary: ExportSummary, progress: Progress
+) -> Exported:
+    """Write each split that has items as an item set of its own, which `run` and `score` take."""
+    if not (path / ITEMS).is_file():
+        raise InputError(f"{path} is not an item set; make one with `ifc2sheets items`, or export buildings as coco")
+    check_unchanged(path)
+    parent = read_set(path)
+    answers = read_answers(parent)
+    parts = _parted(parent, answers, options, summary.warnings)
+    exported, done, total = Exported(parent, {}, {}), 0, sum(map(len, parts.values()))
+    origins = {origin.building_id: origin for origin in parent.about.buildings}
+    for name, items in parts.items():
+        (folder / name / "images").mkdir(parents=True)
+        rows = exported.rows[name] = []
+        for item in items:
+            progress("Exporting items", done := done + 1, total)
+            rows.append(_write_images(parent, item, answers[item.item_id], folder / name))
+        shown = sorted({building for row in rows for building in shown_by(row.answer)})
+        own = {"buildings": [origins[one] for one in shown if one in origins], "notes": [], "guesses": []}
+        about = parent.about.model_copy(update=own | {"parent": parent.digest})
+        write_set(folder / name, about, [row.item for row in rows], [row.answer for row in rows], ())
+        exported.sources.update({one: origins[one].source if one in origins else UNKNOWN for one in shown})
+        summary.counts[name], summary.buildings[name] = len(rows), shown
+    return exported
+
+
+def _parted(
+    parent: ItemSet, answers: dict[str, Answer], options: ExportOptions, warnings: list[str]
+) -> dict[str, list[Item]]:
+    shown = {item.item_id: set(shown_by(answers[item.item_id])) for item in parent.items}
+    known = {origin.building_id: origin.source for origin in parent.about.buildings}
+    used = {name: known.get(name, UNKNOWN) for name in sorted(set().union(*shown.values()))}
+    sources = permitted(used, options, warnings)
+    items = [item for item in parent.items if shown[item.item_id] <= sources.keys()]
+    if not items:
+        raise InputError("Nothing may be exported: each item shows a building that may not be redistributed")
+    # A building with no items may still tie two others together, by sharing a file with each.
+    splits = split(known | sources, (shown[item.item_id] for item in items), options, warnings)
+    parts = {
+        name: [item for item in items if all(splits[building] == name for building in shown[item.item_id])]
+        for name in ("train", "test")
+    }
+    if not (kept := sum(map(len, parts.values()))):
+        raise InputError("Each item shows buildings of both train and test; choose others, or use --test-share 1")
+    lost = {
+        "a building that is left out": len(parent.items) - len(items),
+        "buildings of both splits": len(items) - kept,
+    }
+    warnings += [f"Left out: {count:,} of the items, which show {what}" for what, count in lost.items() if count]
+    return {name: own for name, own in parts.items() if own}
+
+
+def _write_images(parent: ItemSet, item: Item, answer: Answer, folder: Path) -> Row:
+    """Name each image by its hash, so that one which many items show is stored once."""
+    request, names = make_request(parent.path, item, Settings(set_digest=parent.digest, model="")), []
+    for data, media_type in zip(request.images, request.media_types, strict=True):
+        names.append(f"images/{hashlib.sha256(data).hexdigest()[:20]}.{'png' if media_type == 'image/png' else 'jpg'}")
+        (folder / names[-1]).write_bytes(data)
+    return Row(item.model_copy(update={"images": names}), answer, request.prompt)

@@ -1,0 +1,111 @@
+"""Buildings and item sets in the formats of other tools, and the `export` command."""
+
+import os
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+from .errors import InputError
+from .progress import Progress, on_screen, silent
+
+__all__ = ["ExportOptions", "ExportSummary", "export_to"]
+
+KIND = "export"
+# By name, as the core imports nothing of the evaluator.
+FORMATS = {
+    "coco": "ifc2sheets.coco:write_coco",
+    "huggingface": "ifc2sheets.evaluate.exports.huggingface:write_dataset",
+    "inspect": "ifc2sheets.evaluate.exports.inspect_export:write_task",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportOptions:
+    """What to export, and how to split it. Each field is the command's option of the same name."""
+
+    test_share: float | None = None
+    test: tuple[str, ...] = ()
+    seed: int = 0
+    redistributable_only: bool = False
+
+    def __post_init__(self) -> None:
+        if self.test_share is not None and not 0 <= self.test_share <= 1:
+            raise InputError(f"test_share must be from 0 to 1, not {self.test_share:g}")
+        if self.test and self.test_share is not None:
+            raise InputError("Give either the test buildings or their share, not both")
+        object.__setattr__(self, "test", (self.test,) if isinstance(self.test, str) else tuple(self.test))
+
+
+@dataclass(frozen=True)
+class ExportSummary:
+    """What a call of `export_to` wrote."""
+
+    path: Path
+    buildings: dict[str, list[str]] = field(default_factory=dict)
+    """The ids in each split."""
+    counts: dict[str, int] = field(default_factory=dict)
+    """The drawings or items in each split."""
+    warnings: list[str] = field(default_factory=list)
+
+
+# Takes the source, the empty folder to write, the options, the summary to fill in, and the progress.
+Writer: TypeAlias = Callable[[Path, Path, ExportOptions, ExportSummary, Progress], None]
+
+
+def export_to(
+    path: str | os.PathLike[str],
+    format: str,
+    output: str | os.PathLike[str],
+    options: ExportOptions | None = None,
+    *,
+    progress: Progress = silent,
+) -> ExportSummary:
+    """Write a building or a corpus as `coco`, or an item set as `huggingface` or `inspect`, into a locked folder.
+
+    Buildings that may not be redistributed are left out, with every item that shows them. Raises InputError, with
+    nothing written, if nothing is left, or the source has changed since it was locked.
+    """
+    from .records.lock import write_lock
+    from .records.staging import staged
+
+    source, summary = Path(path), ExportSummary(Path(output))
+    if format not in FORMATS:
+        raise InputError(f"No format is named {format!r}; choose from: {', '.join(FORMATS)}")
+    if not source.is_dir():
+        raise InputError(f"{source} is not a folder")
+    first, second = source.resolve(), summary.path.resolve()
+    if first.is_relative_to(second) or second.is_relative_to(first):
+        raise InputError(f"{source} and {summary.path} must lie apart; choose another folder with -o")
+    write: Writer = pkgutil.resolve_name(FORMATS[format])
+    with staged(summary.path, KIND) as folder:
+        write(source, folder, options or ExportOptions(), summary, progress)
+        write_lock(folder, KIND)  # with no parents, so that it can be checked wherever it is sent
+    return summary
+
+
+@click.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--format", required=True, type=click.Choice(list(FORMATS), case_sensitive=False))
+@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), metavar="OUT")
+@click.option("--test-share", type=float, help="Of the buildings.  [default: 0.2; for inspect, 1]")
+@click.option("--test", multiple=True, metavar="NAME", help="Put this building in test; * matches any. Repeatable.")
+@click.option("--seed", default=0, help="Chooses the test buildings.")
+@click.option("--redistributable-only", is_flag=True, help="Also leave out buildings whose terms are not stated.")
+def export(path: Path, format: str, output: Path, **settings: Any) -> None:
+    """Write buildings or an item set for other tools.
+
+    coco takes a building folder or a corpus; huggingface and inspect take an item set. Train and test never share a
+    building, and a building that may not be redistributed is left out.
+    """
+    with on_screen() as progress:
+        summary = export_to(path, format, output, ExportOptions(**settings), progress=progress)
+    for warning in summary.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    click.echo(f"Exported {path} to {output}")
+    for split, count in summary.counts.items():
+        unit, buildings = "drawing" if format == "coco" else "item", len(summary.buildings[split])
+        click.echo(f"  {split:<6} {count:,} {unit}{'s' * (count != 1)} of {buildings} building{'s' * (buildings != 1)}")
