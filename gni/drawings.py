@@ -60,6 +60,8 @@ class DrawingSet:
             targets += recorder.lines(self.views, self.spans)
         anchors = np.array([target.anchor for target in targets if target.strict]).reshape(-1, 2)
         sheet = draft(board, self.views, rooms, anchors, self.options.style, self.credits)
+        for target in targets:
+            target.lettered = board.lettered.get(target.entity_id)
 
         drawing, pdf = self._record(view), PdfSheet(sheet)
         images = pdf.images(drawing.width, drawing.height, 1 / board.per_pixel)

@@ -162,6 +162,36 @@ class Storey(Record):
     """Found from the floors, as the model has no usable storey there."""
 
 
+class WindowMeasures(Record):
+    width: float
+    height: float
+    """Over the frame."""
+    facing: XY | None = None
+    """The unit vector out of its rooms; null if it has none, or has them on both sides."""
+
+
+class Slope(Record):
+    """A point on a roof's upper face."""
+
+    entity_id: str
+    at: tuple[float, float, float]
+    downhill: XY
+    pitch: float
+    """Degrees."""
+
+
+class Measures(Record):
+    """Taken on the model, in metres in the building's frame, and listed by `entity_id`."""
+
+    windows: dict[str, WindowMeasures] = {}
+    """The upright ones."""
+    clear_heights: dict[str, float] = {}
+    """Of the rooms whose floor and ceiling are level."""
+    risers: dict[str, float] = {}
+    """Of the stairs whose steps are even."""
+    slopes: list[Slope] = []
+
+
 class Building(Record):
     """The contents of `building.json`."""
 
@@ -176,6 +206,10 @@ class Building(Record):
     storeys: list[Storey] = []
     world_to_frame: tuple[Row, Row, Row] | None = None
     """Takes (x, y, z, 1) in world metres to the building's frame, whose axes follow the main walls."""
+    measures: Measures | None = None
+    """Null for a published building."""
+    units: Literal["metric", "imperial"] | None = None
+    """Of the figures on the drawings; null for a published building."""
     options: dict[str, JsonValue] = {}
     """The options that made this folder, the strict-visible thresholds among them."""
     warnings: list[str] = []
@@ -211,6 +245,8 @@ class Target(Record):
     """For a line on a plan, the unit vector in which the viewer looks."""
     visibility: Visibility | None = None
     mask_value: int | None = None
+    lettered: str | None = None
+    """A room's name, where a drawing from IFC has it in full and large enough to read."""
     inferred: bool = False
     origin: Literal["ifc", "manual", "model-labelled"]
 

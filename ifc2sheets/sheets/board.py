@@ -42,6 +42,7 @@ class Board:
     poche: Shape  # all cut structure, in view space
     content: DisplayList = field(default_factory=DisplayList)
     labels: Labels = field(init=False)
+    lettered: dict[str, str] = field(default_factory=dict)  # the rooms' names that can be read, by entity_id
 
     def __post_init__(self) -> None:
         self.labels = Labels(self.content)

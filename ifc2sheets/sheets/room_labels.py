@@ -28,7 +28,9 @@ def label_rooms(board: Board, regions: dict[int, Shape]) -> None:
         room = board.model.rooms.records[number]
         if room.name:
             area = area_text(room.area, board.paper.imperial) if room.area and board.view.kind == "plan" else None
-            _label(board, room, area, board.scaled(regions[number]), ink)
+            rows = _label(board, room, area, board.scaled(regions[number]), ink)
+            if rows and rows[0][1] > SMALLEST and not any(text.endswith("…") for text, _ in rows):
+                board.lettered[room.entity_id] = room.name
 
 
 def _wrapped(name: str) -> list[list[str]]:
@@ -53,7 +55,7 @@ def _layouts(room: Room, area: str | None, longest: float) -> Iterator[tuple[flo
         yield from ((12 + upward, [(short, SMALLEST)], upward) for upward in (False, True))
 
 
-def _label(board: Board, room: Room, area: str | None, region: Shape, ink: shapely.STRtree) -> None:
+def _label(board: Board, room: Room, area: str | None, region: Shape, ink: shapely.STRtree) -> Rows:
     low, high = np.reshape(region.bounds, (2, 2))
     centres = shapely.get_coordinates(region.centroid) + PLACES * (high - low)
     centres = centres[np.argsort(np.hypot(*(PLACES * (high - low)).T), kind="stable")]
@@ -77,7 +79,7 @@ def _label(board: Board, room: Room, area: str | None, region: Shape, ink: shape
                     best = cost, centres[inside[k]], rows, upward
                 break
     if best is None:
-        return
+        return []
     _, (x, y), rows, upward = best
     offset = -sum(size for _, size in rows) * LEADING / 2
     for text, size in rows:
@@ -85,3 +87,4 @@ def _label(board: Board, room: Room, area: str | None, region: Shape, ink: shape
         board.labels.write(
             Text(Layer.ROOMS, text, x + baseline * upward, y + baseline * (not upward), size, upward=upward)
         )
+    return rows
