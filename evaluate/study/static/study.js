@@ -122,6 +122,7 @@ async function next() {
 const previous = () => position > 0 && go(position - 1);
 
 byId("next").onclick = () => run(next);
+byId("answer").oninput = () => (byId("next").firstChild.data = "Next"); // a text is saved only on leaving its field
 byId("previous").onclick = () => run(previous);
 byId("show-overview").onclick = showOverview;
 byId("show-help").onclick = () => byId("help").showModal();

@@ -69,8 +69,10 @@ export function arrange(grid, aspects, trim) {
   let best = { columns: 1, size: -Infinity };
   for (let columns = 1; columns <= aspects.length; columns++) {
     const width = grid.clientWidth / columns;
-    const height = Math.max(1, grid.clientHeight / Math.ceil(aspects.length / columns) - trim);
-    const size = aspects.reduce((sum, aspect) => sum + Math.log(Math.min(width / aspect, height)), 0);
+    const rows = Math.ceil(aspects.length / columns);
+    const height = Math.max(1, grid.clientHeight / rows - trim);
+    const gaps = rows * columns - aspects.length; // they only break a tie: four and four, not five and three
+    const size = aspects.reduce((sum, aspect) => sum + Math.log(Math.min(width / aspect, height)), -gaps / 1000);
     if (size >= best.size && (width >= 260 || columns === 1)) best = { columns, size };
   }
   grid.style.gridTemplateColumns = `repeat(${best.columns}, minmax(0, 1fr))`;

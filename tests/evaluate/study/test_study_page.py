@@ -114,10 +114,13 @@ def test_eight_photographs_are_all_in_view_under_the_prompts_names(tab, tmp_path
     store.invite(1)
     with study_server(store.study, port=0) as server:
         enrol(link := private_link(server, store.participants()[0]))
+        tab.set_viewport_size({"width": 1366, "height": 620})  # a small laptop's
         tab.goto(link)
         tab.get_by_text("Go to the questions").click()
         expect(tab.locator("#images header")).to_have_text([f"Image {number}Enlarge" for number in range(1, 9)])
         middles = [tuple(on_screen(viewer, (512, 384))) for viewer in tab.locator(".viewer").all()]
+        assert len({round(x) for x, _ in middles}) == 4
+        expect(tab.locator(".viewer").last).to_be_in_viewport(ratio=1)
         page = Image.open(io.BytesIO(tab.screenshot())).convert("L")
         assert [page.getpixel(middle) for middle in middles] == pytest.approx(range(0, 240, 30), abs=2)
         tab.keyboard.type("c4\n")
