@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .matching_control import control
     from .runner import RunOptions, RunSummary, run_model
     from .scoring import score
+    from .screening import Screened, ScreenOptions, screen
     from .sets import Answer, Item, ItemSet, read_answers, read_set
 
 # Loaded on first use, so that the command's help loads no heavy library.
@@ -16,6 +17,7 @@ _HOMES = {
     "matching_control": ("control",),
     "runner": ("RunOptions", "RunSummary", "run_model"),
     "scoring": ("score",),
+    "screening": ("Screened", "ScreenOptions", "screen"),
     "sets": ("Answer", "Item", "ItemSet", "read_answers", "read_set"),
 }
 __all__ = [
@@ -24,12 +26,15 @@ __all__ = [
     "ItemSet",
     "RunOptions",
     "RunSummary",
+    "ScreenOptions",
+    "Screened",
     "control",
     "make_items",
     "read_answers",
     "read_set",
     "run_model",
     "score",
+    "screen",
     "supply",
 ]
 

@@ -112,7 +112,7 @@ class Asker:
         self._append(request, start, reply.meta, text=reply.text, model=reply.model)
 
     def _append(self, request: Request, start: float, meta: dict[str, Any], **fields: Any) -> None:
-        sent = {
+        sent: dict[str, Any] = {
             "time": datetime.now(UTC).isoformat(timespec="seconds"),
             "seconds": round(time.monotonic() - start, 3),
             "requested_model": self._settings.model,

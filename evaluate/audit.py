@@ -7,10 +7,12 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from .questions import Area, Figure, Line, Question, Ring
+from .rules import is_right
 from .sets import Answer, Guess, Item, fits
 
 STANDARD_ERRORS = 3.0
 BINS = 4
+MOST_REPLIES = 50
 CLUES = ("category", "mark size", "drawing pair", "position")
 
 
@@ -19,7 +21,7 @@ def faults(items: list[Item], answers: list[Answer], questions: list[Question]) 
     found = []
     if not len(items) == len({item.item_id for item in items}) == len({answer.item_id for answer in answers}):
         found.append("ids are not unique")
-    if len({(question.prompt, question.figures) for question in questions}) < len(questions):
+    if len({(question.prompt, question.images) for question in questions}) < len(questions):
         found.append("an item is repeated")
     for item, answer, question in zip(items, answers, questions, strict=True):
         if not fits(item, answer.answer):
@@ -82,8 +84,22 @@ def guesses(questions: list[Question], blocks: list[int], clues: Sequence[str] =
         asked, own_blocks = [questions[k] for k in own], [blocks[k] for k in own]
         chances = np.array([1 / len(question.choices or ()) for question in asked])
         luck = min(1.0, chances.mean() + STANDARD_ERRORS * math.sqrt(chances @ (1 - chances)) / len(own))
-        for clue in clues:
+        for clue in [clue for clue in clues if clue == "position" or not asked[0].plates]:
             accuracy = max(_guessed(asked, own_blocks, reading) for reading in _readings(clue, asked, own))
             figures = {"accuracy": accuracy, "chance": chances.mean(), "luck": luck}
             found.append(Guess(family=family, clue=clue, **{name: round(v, 4) for name, v in figures.items()}))
+    return found
+
+
+def usual_answers(questions: list[Question]) -> list[Guess]:
+    """Return, for each family of short answers, what the best single reply scores. It has no chance level."""
+    families = defaultdict(list)
+    for question in questions:
+        if question.answer_type == "text":
+            families[question.family].append(question)
+    found = []
+    for family, own in sorted(families.items()):
+        replies = Counter(str(one.answer) for one in own).most_common(MOST_REPLIES)
+        best = max(sum(is_right(reply, str(one.answer), one.rule) for one in own) for reply, _ in replies)
+        found.append(Guess(family=family, clue="usual answer", accuracy=round(best / len(own), 4)))
     return found

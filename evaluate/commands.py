@@ -12,7 +12,7 @@ from ifc2sheets.progress import on_screen
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
-SUITES = ("matching-control", "categorical", "grounding", "grid")
+SUITES = ("matching-control", "categorical", "grounding", "grid", "buildings", "short-answer")
 MODEL_HELP = "Its name at the endpoint; random; constant; or python:module.function."
 
 
@@ -66,16 +66,21 @@ def _warn(warnings: Iterable[str]) -> None:
 @click.option("-o", "--output", required=True, type=PATH, metavar="SET")
 @click.option("--count", type=int, help="Items a building (matching-control), targets (grounding, grid), or items.")
 @click.option("--paired", is_flag=True, help="Ask each question with text, without, and with layers hidden.")
+@click.option("--embedding", metavar="MODEL", help="For buildings: a pretrained image model, by hub name or folder.")
 @_choosing
 def items(buildings: tuple[Path, ...], output: Path, suite: str, **settings: Any) -> None:
-    """Make an item set from building folders or a corpus."""
+    """Make an item set from building folders or a corpus.
+
+    For short-answer, DIR may instead be a CSV or JSON Lines table of your own questions.
+    """
     from .items import make_items
     from .tables import as_text, set_table
 
     with on_screen() as progress:
         made = make_items(buildings, output, suite, progress=progress, **settings)
     _warn(made.about.notes)
-    click.echo(f"Made {len(made.items)} items in {output}; check them in {output / 'contact-sheets'}\n")
+    sheets = output / "contact-sheets"
+    click.echo(f"Made {len(made.items)} items in {output}" + f"; check them in {sheets}" * sheets.is_dir() + "\n")
     click.echo(as_text([set_table(made.about)]), nl=False)
 
 
@@ -154,3 +159,32 @@ def control(buildings: tuple[Path, ...], models: tuple[str, ...], output: Path, 
     click.echo(tables.as_text([tables.control_table(scores), tables.replies_table(scores)]))
     click.echo(f"Open {output / 'scores' / 'report.html'}")
     sys.exit(bool(scores["unanswered"]))
+
+
+@click.command()
+@click.argument("item_set", type=PATH, metavar="SET")
+@click.option("--model", "models", required=True, multiple=True, metavar="NAME", help=f"{MODEL_HELP} Repeatable.")
+@click.option("-o", "--output", required=True, type=PATH, metavar="NEW_SET")
+@click.option("--runs", type=PATH, help="Where the trials are kept.  [default: NEW_SET-trials]")
+@click.option("--trials", type=int, help="A model, with all images.  [default: 8 in all, shared among the models]")
+@click.option("--blind-trials", default=4, help="A model, with no image.")
+@click.option("--one-image-trials", default=2, help="A model, with each of the first three images alone.")
+@click.option("--too-easy", default=0.5, help="Drop an item that is solved in more than this share of the trials.")
+@click.option("--drop-unsolved", is_flag=True, help="Also drop the items that no trial solved.")
+@click.option("--dry-run", is_flag=True, help="Count the requests, and send nothing.")
+@_asking
+def screen(item_set: Path, models: tuple[str, ...], output: Path, runs: Path | None, **settings: Any) -> None:
+    """Drop a set's items that leak or are too easy, and label the rest by difficulty."""
+    from . import screening, tables
+    from .runner import RunOptions
+
+    names = ("trials", "blind_trials", "one_image_trials", "too_easy", "drop_unsolved")
+    rules = screening.ScreenOptions(**{name: settings.pop(name) for name in names})
+    with on_screen() as progress:
+        done = screening.screen(item_set, models, output, rules, RunOptions(**settings), runs=runs, progress=progress)
+    if done.item_set is None:
+        click.echo(f"Would send {done.requests} requests")
+        return
+    _warn(done.item_set.about.notes)
+    click.echo(f"Kept {len(done.item_set.items)} of {len(done.verdicts)} items in {output}\n")
+    click.echo(tables.as_text([screening.verdict_table(done.verdicts)]), nl=False)

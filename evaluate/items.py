@@ -6,6 +6,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +19,15 @@ from ifc2sheets.records.staging import check_replaceable, staged
 
 from . import audit
 from .contact_sheets import write_contact_sheets
+from .draw import Draw
 from .marks import as_png, render
+from .plates import Plate
 from .questions import Figure, Question
 from .sets import KIND, About, Answer, Guess, Item, ItemSet, read_set, write_set
+from .short_answers.own import load_items
+from .short_answers.suite import FAMILIES, spread
 from .sources import Source, read_sources
-from .suites import CATEGORICAL, GEOMETRIC, SUITES, Draw
+from .suites import CATEGORICAL, GEOMETRIC, SUITES
 
 AnyPath = str | os.PathLike[str]
 MOST_COUNT = 1_000_000
@@ -49,38 +54,46 @@ def make_items(
     seed: int = 0,
     paired: bool = False,
     reviewed_only: bool = False,
+    embedding: str | None = None,
     progress: Progress = silent,
 ) -> ItemSet:
     """Make a suite's questions from building folders or a corpus folder, audit them, and write them as a set.
 
     `count` is items a building for `matching-control`, targets for `grounding` and `grid`, and items for the others.
     `paired` asks each question with text, without, and with layers hidden. Rejected targets are never used, and with
-    `reviewed_only` only accepted ones are. The set's `about.notes` says why it holds fewer items than were asked for.
-    Raises InputError, with nothing written, if no item can be made.
+    `reviewed_only` only accepted ones are. `embedding` names a pretrained image model for `buildings`. For
+    `short-answer`, `buildings` may instead be one table of people's own questions. The set's `about.notes` says why
+    it holds fewer items than were asked for. Raises InputError, with nothing written, if no item can be made.
     """
     if suite not in SUITES:
         raise InputError(f"No suite is named {suite!r}; choose from: {', '.join(SUITES)}")
+    paths, asked = as_paths(buildings), count
     count = SUITES[suite][1] if count is None else count
     if not 1 <= count <= MOST_COUNT:
         raise InputError(f"count must be from 1 to {MOST_COUNT:,}, not {count}")
     if paired and suite not in ("matching-control", "categorical"):
-        raise InputError(f"Only matching-control and categorical can be paired; {suite} has its own cells")
+        raise InputError(f"Only matching-control and categorical can be paired, not {suite}")
+    if embedding and suite != "buildings":
+        raise InputError(f"Only the buildings suite uses an embedding, not {suite}")
     check_replaceable(Path(output), KIND)
+    if suite == "short-answer" and any(path.is_file() for path in paths):
+        if len(paths) > 1 or asked or reviewed_only:
+            raise InputError("A table of questions is loaded alone and whole, with no --count or --reviewed-only")
+        load_items(paths[0], Path(output), progress)
+        return read_set(output)
     progress("Reading buildings", 0, 0)
-    sources = read_sources(as_paths(buildings), reviewed_only)
-    if not sources:
-        raise InputError("Name at least one building folder")
-    if suite == "matching-control" and not sources[0].is_ifc:
-        raise InputError("matching-control is for IFC buildings; for published ones, use --suite categorical")
+    sources = read_sources(paths, reviewed_only)
+    _check_sources(sources, suite, reviewed_only)
     progress("Choosing questions", 0, 0)
-    placed, guesses, notes = _draw(sources, suite, count, seed, paired)
+    placed, guesses, notes = _draw(Draw(sources, count, str(seed), paired, embedding, progress), suite)
     if not placed:
         unreviewed = ["--reviewed-only takes only what `ifc2sheets review` has accepted"] * reviewed_only
         raise InputError(". ".join([f"No {suite} items can be made", *unreviewed, *notes[:2]]))
     about = About(
         suite=suite,
         source_kind=sources[0].folder.building.source.kind,
-        options={"count": count, "seed": seed, "paired": paired, "reviewed_only": reviewed_only},
+        options={"count": count, "seed": seed, "paired": paired, "reviewed_only": reviewed_only}
+        | ({"embedding": embedding} if embedding else {}),
         buildings=[source.origin() for source in sources],
         notes=notes,
         guesses=guesses,
@@ -95,19 +108,28 @@ def make_items(
     return read_set(output)
 
 
-def _draw(
-    sources: list[Source], suite: str, count: int, seed: int, paired: bool
-) -> tuple[list[Placed], list[Guess], list[str]]:
+def _check_sources(sources: list[Source], suite: str, reviewed_only: bool) -> None:
+    if not sources:
+        raise InputError("Name at least one building folder")
+    if suite in ("matching-control", "short-answer") and not sources[0].is_ifc:
+        raise InputError(f"{suite} is made from IFC buildings; for published ones, use --suite categorical")
+    if suite == "buildings" and len(sources) < 4:
+        raise InputError(f"The buildings suite needs four or more buildings, not {len(sources)}")
+    if suite == "buildings" and reviewed_only:
+        raise InputError("The buildings suite marks no targets, so --reviewed-only has nothing to choose from")
+
+
+def _draw(wanted: Draw, suite: str) -> tuple[list[Placed], list[Guess], list[str]]:
     """Return questions in the order of the file. They are drawn again while a blind guesser beats chance."""
     for attempt in range(MOST_DRAWS):
-        draw = Draw(sources, count, f"{seed}/{attempt}", paired)
+        draw = replace(wanted, seed=f"{wanted.seed}/{attempt}", blocks=[], notes=[])
         SUITES[suite][0](draw)
         numbered = enumerate((k, cells) for k, block in enumerate(draw.blocks) for cells in block)
         placed = [Placed(question, block, number) for number, (block, cells) in numbered for question in cells]
         placed, guesses = _ordered(placed, draw.rng("order"))
-        if not (leaks := [guess for guess in guesses if guess.accuracy > guess.luck]):
+        if not (leaks := [guess for guess in guesses if guess.luck and guess.accuracy > guess.luck]):
             break
-    notes = [f"{source.id} is left out: a reviewer rejected it" for source in sources if not source.sheets]
+    notes = [f"{source.id} is left out: a reviewer rejected it" for source in draw.sources if not source.sheets]
     notes += [f"Not at chance: {one.family} can be guessed from {one.clue} ({one.accuracy:.0%})" for one in leaks]
     return placed, guesses, notes + draw.notes
 
@@ -118,12 +140,16 @@ def _ordered(placed: list[Placed], rng: random.Random) -> tuple[list[Placed], li
     for _ in range(max(1, min(MOST_SHUFFLES, 20_000 // max(len(placed), 1)))):
         order = rng.sample(placed, len(placed))
         guesses = audit.guesses([one.question for one in order], [one.block for one in order], ["position"])
-        worst = max(((one.accuracy - one.chance) / (one.luck - one.chance) for one in guesses), default=0)
+        worst = max(
+            ((one.accuracy - one.chance) / (one.luck - one.chance) for one in guesses if one.luck and one.chance),
+            default=0,
+        )
         tries.append((worst, order))
         if worst < 0.25:
             break
     order = min(tries, key=lambda one: one[0])[1]
-    return order, audit.guesses([one.question for one in order], [one.block for one in order])
+    questions = [one.question for one in order]
+    return order, audit.guesses(questions, [one.block for one in order]) + audit.usual_answers(questions)
 
 
 def _records(placed: list[Placed], about: About) -> tuple[list[Item], list[Answer]]:
@@ -138,9 +164,12 @@ def _records(placed: list[Placed], about: About) -> tuple[list[Item], list[Answe
                 family=question.family,
                 cell=question.cell,
                 prompt=question.prompt,
-                images=[f"images/{item_id}-{k}.png" for k in range(1, len(question.figures) + 1)],
+                images=[
+                    f"images/{item_id}-{k}.{'jpg' if question.plates else 'png'}"
+                    for k in range(1, len(question.images) + 1)
+                ],
                 answer_type=question.answer_type,
-                choices=question.choices and list(question.choices),
+                choices=list(question.choices) if question.choices else None,
                 answer_image=question.answer_image,
             )
         )
@@ -161,13 +190,13 @@ def _records(placed: list[Placed], about: About) -> tuple[list[Item], list[Answe
 
 
 def _write_images(folder: Path, items: list[Item], questions: list[Question], progress: Progress) -> None:
-    names: dict[Figure, list[str]] = defaultdict(list)
+    names: dict[Figure | Plate, list[str]] = defaultdict(list)
     for item, question in zip(items, questions, strict=True):
-        for name, figure in zip(item.images, question.figures, strict=True):
+        for name, figure in zip(item.images, question.images, strict=True):
             names[figure].append(name)
 
-    def write(figure: Figure) -> None:
-        data = as_png(render(figure))
+    def write(figure: Figure | Plate) -> None:
+        data = figure.as_jpeg() if isinstance(figure, Plate) else as_png(render(figure))
         for name in names[figure]:
             (folder / name).write_bytes(data)
 
@@ -176,7 +205,7 @@ def _write_images(folder: Path, items: list[Item], questions: list[Question], pr
     try:
         sheets = pool.submit(write_contact_sheets, folder, items, questions)
         # Drawing by drawing, so that each is read once.
-        order = sorted(names, key=lambda figure: str(figure.sheet.image(figure.rendering)))
+        order = sorted(names, key=lambda one: "" if isinstance(one, Plate) else str(one.sheet.image(one.rendering)))
         for done, _ in enumerate(pool.map(write, order), 1):
             progress("Drawing the questions", done, len(order))
         sheets.result()
@@ -186,6 +215,10 @@ def _write_images(folder: Path, items: list[Item], questions: list[Question], pr
 
 def supply(building: AnyPath) -> dict[str, int]:
     """Return how many items of each family one building folder can give; for a geometric family, how many targets."""
-    draw = Draw([Source(read_building(building))], MOST_COUNT, "0/0", False)
+    source = Source(read_building(building))
+    draw = Draw([source], MOST_COUNT, "0/0", False)
     counts = {family.__name__: sum(map(len, draw.stream(family))) for family in CATEGORICAL}
-    return counts | {family.__name__: sum(1 for _ in draw.stream(family)) for family in GEOMETRIC}
+    counts |= {family.__name__: sum(1 for _ in draw.stream(family)) for family in GEOMETRIC}
+    for family in FAMILIES if source.is_ifc else ():
+        counts[family.__name__] = sum(1 for _ in spread(family, source, draw.rng(source.id, family.__name__)))
+    return counts

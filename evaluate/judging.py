@@ -7,6 +7,7 @@ from typing import Literal
 import shapely
 
 from .parsing import is_strict
+from .rules import is_readable, is_right
 from .runs import Run
 from .sets import Answer, Item, Value, flat
 
@@ -31,15 +32,21 @@ def judge(run: Run, item: Item, answer: Answer) -> Outcome:
     original, correction = run.replies.get(item.item_id), run.corrections.get(item.item_id)
     corrected = correction is not None and correction.text is not None
     response = correction if corrected else original
-    value, text = run.value(item, response), response and response.text
+    value, text = run.value(item, response), response.text if response else None
+    is_text = item.answer_type == "text"
+    if is_text and value is not None and not is_readable(str(value), answer.rule):
+        value = None
     hits, error = _geometry(item, answer, value) if item.answer_type in ("point", "line") else ({}, None)
+    correct = hits["pck_05"] if hits else value == answer.answer
+    if is_text and value is not None:
+        correct = is_right(str(value), str(answer.answer), answer.rule)
     return Outcome(
         item,
         answer,
         "missing" if response is None else "failed" if text is None else "invalid" if value is None else "valid",
         text,
         value,
-        correct=hits["pck_05"] if hits else value == answer.answer,
+        correct=correct,
         strict=value is not None and not corrected and is_strict(item, text or ""),
         corrected=corrected,
         hits=hits,

@@ -112,10 +112,10 @@ class _Canvas:
         taken: list[Shape] = []
         # By place, not by letter, so that the letters' order moves nothing.
         for k in sorted(range(len(marks)), key=lambda k: shapes[k].bounds):
-            if isinstance(marks[k], Ring):
+            if isinstance(mark := marks[k], Ring):
                 places = shapes[k].coords[0] + reach * np.roll(CIRCLE[::4], 4, axis=0)  # from the top
             else:
-                shares = (0, 1) if marks[k].beyond else (0.5, 0.4, 0.6, 0.3, 0.7)
+                shares = (0, 1) if mark.beyond else (0.5, 0.4, 0.6, 0.3, 0.7)
                 places = shapely.get_coordinates(shapely.line_interpolate_point(shapes[k], shares, normalized=True))
             places = np.clip(places, radius, self.size - radius)
             others = shapely.GeometryCollection([*shapes[:k], *shapes[k + 1 :], *taken])

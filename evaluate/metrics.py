@@ -85,7 +85,9 @@ def _paired(outcomes: list[Outcome]) -> list[Figures]:
     return rows
 
 
-def run_figures(outcomes: list[Outcome]) -> Figures:
+def run_figures(outcomes: list[Outcome], held_out: bool) -> Figures:
+    """Return a run's figures. Difficulty says nothing of a model that took part in judging it."""
+
     def by(key: Callable[[Outcome], str | None]) -> dict[str, Figures]:
         return {name: _figures(own) for name, own in _grouped(outcomes, key).items()}
 
@@ -99,5 +101,6 @@ def run_figures(outcomes: list[Outcome]) -> Figures:
             for building, inside in _grouped(outcomes, lambda one: one.answer.building_id).items()
         },
         "paired": _paired(outcomes),
+        "difficulty": by(lambda one: one.answer.difficulty) if held_out else {},
         "by_note": by(lambda one: one.answer.note and f"{one.item.key}: {one.answer.note}"),
     }

@@ -63,7 +63,7 @@ def _readings(item: Item, value: str) -> set[Value]:
     if item.choices:
         return _choices(item.choices, value)
     if item.answer_type == "text":
-        value = re.sub(r'^"(.*)"[,\s"}]*$', r"\1", value.strip()).strip(" ,}")
+        value = re.sub(r'^"(.*)"[,\s"}]*$', r"\1", value.strip()).strip(" ,}").removesuffix(".")
         return {value} if value and not value.startswith("<") else set()
     size = 2 if item.answer_type == "point" else 4
     bracketed = " ".join(LISTED.findall(value))

@@ -1,12 +1,13 @@
 """A question before it is drawn and written down."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from ifc2sheets.arrays import Shape
 from ifc2sheets.records.schema import XY
 
+from .plates import Plate
 from .sets import AnswerType, Rule, Value
 from .sources import Sheet, Thing
 
@@ -50,6 +51,7 @@ class Question:
     building_id: str
     prompt: str
     figures: tuple[Figure, ...]
+    plates: tuple[Plate, ...] = ()  # in place of figures
     answer: Value
     answer_type: AnswerType = "choice"
     choices: tuple[str, ...] | None = ("yes", "no")
@@ -59,7 +61,11 @@ class Question:
     region: Shape = None  # around a point, in 0 to 1000
     rule: Rule | None = None
     cell: str | None = None
-    other_buildings: tuple[str, ...] = field(default=())
+    other_buildings: tuple[str, ...] = ()
+
+    @property
+    def images(self) -> tuple[Figure | Plate, ...]:
+        return (*self.figures, *self.plates)
 
 
 Block: TypeAlias = list[Question]  # questions that are taken together, so that the answers stay balanced

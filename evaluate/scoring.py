@@ -58,18 +58,19 @@ def judge_runs(set_path: Path, paths: list[Path]) -> Scored:
         )
     outcomes = [[judge(run, item, answers[item.item_id]) for item in items.items] for run in runs]
     uses = Counter(run.name for run in runs)
+    screeners = {run.name: None for run in runs if run.settings and run.settings.model in items.about.screened_by}
     scores = {
         "format": FORMAT,
         "suite": items.about.suite,
         "source_kind": items.about.source_kind,
         "set_digest": items.digest,
-        "warnings": _changed(items),
+        "warnings": _changed(items) + [f"{name} screened this set, so its scores are biased low" for name in screeners],
         "runs": [
             {
                 "name": run.name if uses[run.name] == 1 else f"{run.name} [{number}: {run.path.name}]",
                 "settings": run.settings and run.settings.model_dump(),
                 "models_returned": sorted({reply.model for reply in run.replies.values() if reply.model}),
-                **run_figures(own),
+                **run_figures(own, run.name not in screeners),
             }
             for number, (run, own) in enumerate(zip(runs, outcomes, strict=True), 1)
         ],

@@ -55,7 +55,7 @@ class Rule(Record):
     unit: str | None = None
     """Of a number; a reply in another unit is converted."""
     tolerance: float | None = None
-    """How far a number may be off, in that unit."""
+    """How far a number may be off, in that unit; null where the answer is a name."""
     accepted: list[str] = []
     """Other right answers."""
 
@@ -77,6 +77,7 @@ class Answer(Record):
     other_buildings: list[str] = []
     """Those whose pictures the item also shows."""
     difficulty: str | None = None
+    """From screening: `hard`, `challenge` or `unsolved`."""
 
 
 class Origin(Record):
@@ -95,8 +96,8 @@ class Guess(Record):
     family: str
     clue: str
     accuracy: float
-    chance: float
-    luck: float
+    chance: float | None = None
+    luck: float | None = None
     """Chance plus three standard errors."""
 
 

@@ -86,12 +86,12 @@ def replies_table(scores: Scores) -> Table:
 def set_table(about: About) -> Table:
     """Return a set's counts, and what its blind guessers score."""
     clues = list(dict.fromkeys(guess.clue for guess in about.guesses))
-    rows = []
+    rows, has_chance = [], any(guess.chance for guess in about.guesses)
     for family, count in about.counts.items():
         own = [guess for guess in about.guesses if guess.family == family]
-        shares = [own[0].chance, own[0].luck, *(guess.accuracy for guess in own)] if own else []
+        shares = [own[0].chance, own[0].luck] * has_chance + [guess.accuracy for guess in own] if own else []
         rows.append([family, str(count), *map(percent, shares)])
-    header = ["family", "items", *["chance", "luck up to"] * bool(clues), *clues]
+    header = ["family", "items", *["chance", "luck up to"] * has_chance, *clues]
     title = "Items, and what a guesser scores (%) from one clue and no drawing" if clues else "Items"
     return Table(title, header, [row + [""] * (len(header) - len(row)) for row in rows])
 
@@ -101,6 +101,7 @@ def all_tables(scores: Scores) -> list[Table]:
     for run in scores["runs"]:
         name = run["name"]
         found.append(accuracy_table(f"{name}: accuracy (%)", families_of(run)))
+        found.append(accuracy_table(f"{name}: by difficulty (%)", run["difficulty"], "difficulty"))
         free = {key: one for key, one in run["families"].items() if "pck_05" in one}
         rows = [
             [key, *(percent(one.get(metric)) for metric in GEOMETRY), "" if error is None else f"{error:.3f}"]

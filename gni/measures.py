@@ -21,7 +21,7 @@ AROUND = np.array([(0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])  # a marke
 
 
 def measure(model: Model) -> Measures:
-    stairs = {model.drawn[k].entity_id: _riser(model.triangles(k)) for k in np.flatnonzero(model.of("stair"))}
+    stairs = {model.drawn[k].entity_id: _riser(model.triangles(k)) for k in np.flatnonzero(model.of("stair")).tolist()}
     rooms = dict(zip((room.entity_id for room in model.rooms.records), model.rooms.footprints, strict=True))
     windows = {
         model.drawn[k].entity_id: WindowMeasures(
@@ -96,7 +96,7 @@ def _clear_heights(model: Model) -> dict[str, float]:
 def _slopes(model: Model) -> list[Slope]:
     """Return a point well inside each large, flat, sloping face that is the top of its roof there."""
     slopes = []
-    for number in np.flatnonzero(model.of("roof")):
+    for number in np.flatnonzero(model.of("roof")).tolist():
         triangles = model.triangles(number)
         areas = lengths(vectors := area_vectors(triangles))
         normals = vectors * (np.sign(vectors[:, 2]) / np.maximum(areas, 1e-12))[:, None]

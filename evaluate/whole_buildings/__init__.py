@@ -1,0 +1,1 @@
+"""Questions about which pictures show the same building."""
