@@ -4,12 +4,23 @@ import json
 import shutil
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from annotating import COTTAGE, cottage, imported, mark_up, saved, target_of, write_cvat, write_labelme, write_markups
+from annotating import (
+    COTTAGE,
+    cottage,
+    imported,
+    mark_up,
+    on_page,
+    saved,
+    target_of,
+    write_cvat,
+    write_labelme,
+    write_markups,
+)
 from ifc2sheets.natural import import_drawings, write_pages
 from PIL import Image
 
@@ -139,6 +150,22 @@ def test_the_worked_example(farmhouse):
     assert sum(count == 3 for count in Counter(entity_id for entity_id, _ in views).values()) >= 8
     windows = {one.name: one.rooms for one in farmhouse.building.components if one.category == "window"}
     assert windows["W10"] == ["room:bathroom"] and [len(rooms) for rooms in windows.values()] == [1] * 12
+
+
+def test_the_worked_examples_names_and_directions_agree_between_its_views(farmhouse):
+    """Its sheets have one scale, so a view shifts all that it shares with a plan alike, and sees no cut's near side."""
+    small = [one for one in farmhouse.targets if one.category in ("window", "door", "column")]
+    places = {(one.drawing_id, one.entity_id): on_page(farmhouse, one).centroid.coords[0] for one in small}
+    shifts = defaultdict(list)
+    for line in (target for target in farmhouse.targets if target.direction):
+        (x, y), on_line = line.direction, on_page(farmhouse, line).coords[0]
+        for (drawing_id, name), place in places.items():
+            if drawing_id == line.drawing_id and (seen := places.get((line.entity_id, name))):
+                shifts[line.entity_id].append(seen[0] - np.dot(place, (-y, x)))
+                if line.kind == "section_cut":  # by half a window's width, if it is cut
+                    assert np.dot(np.subtract(place, on_line), line.direction) > -27, name
+    assert len(shifts) == 7
+    assert max(map(np.ptp, shifts.values())) < 4  # points: under 3 inches of the house
 
 
 @pytest.mark.parametrize(("suite", "families"), [("categorical", 5), ("grounding", 4)])
