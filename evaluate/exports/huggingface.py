@@ -7,7 +7,9 @@ from typing import Any
 from ifc2sheets.errors import InputError
 from ifc2sheets.export import ExportOptions, ExportSummary
 from ifc2sheets.progress import Progress
+from ifc2sheets.records.lock import write_lock
 
+from ..sets import KIND
 from .cards import write_card
 from .splits import Exported, Row, shown_by, write_splits
 
@@ -21,6 +23,7 @@ def write_dataset(
     for name, rows in exported.rows.items():
         lines = (json.dumps(_columns(row, exported)) + "\n" for row in rows)
         (folder / name / "metadata.jsonl").write_bytes("".join(lines).encode())
+        write_lock(folder / name, KIND)
     write_card(folder, "huggingface.md", exported)
 
 
