@@ -8,7 +8,8 @@ from .shapes import Marked
 
 
 def without_comments(shapes: list[Marked], findings: Findings) -> list[Marked]:
-    kept, skipped = [], []
+    kept: list[Marked] = []
+    skipped: list[Marked] = []
     for shape in shapes:
         label = parse(shape.text) or misspelt(shape.text)
         if label and label.is_remark:
