@@ -26,6 +26,29 @@ PITCH = math.tan(math.radians(35))
 RIDGE = EAVES + PITCH * DEPTH / 2
 RISERS, GOING = 16, 0.26
 
+FINISHES = {  # red, green, blue and transparency
+    "Lime render": (0.93, 0.9, 0.82, 0.0),
+    "White paint": (0.95, 0.95, 0.93, 0.0),
+    "Green paint": (0.27, 0.38, 0.35, 0.0),
+    "Clay tile": (0.6, 0.33, 0.25, 0.0),
+    "Brick": (0.62, 0.42, 0.34, 0.0),
+    "Stone": (0.7, 0.68, 0.63, 0.0),
+    "Oak": (0.74, 0.6, 0.43, 0.0),
+    "Glass": (0.7, 0.82, 0.86, 0.8),
+}
+FINISH_OF = {  # by an element's name, else its class
+    "Outer wall": "Lime render",
+    "Floor": "Lime render",
+    "Porch screen": "Brick",
+    "Roof slope": "Clay tile",
+    "IfcRoof": "Clay tile",
+    "IfcChimney": "Brick",
+    "IfcWindow": "Green paint",
+    **dict.fromkeys(("IfcWall", "IfcCovering", "IfcRailing"), "White paint"),
+    **dict.fromkeys(("IfcSlab", "IfcFooting"), "Stone"),
+    **dict.fromkeys(("IfcDoor", "IfcStairFlight", "IfcFurniture", "IfcColumn", "IfcBeam"), "Oak"),
+}
+
 
 @dataclass
 class Wall:
@@ -264,6 +287,18 @@ class House:
         outline = [(-2.15, 2.42), (0.0, 3.05), (0.0, 3.19), (-2.15, 2.56)]
         self.add("IfcRoof", "Porch roof", self.ground, self.sweep(outline, 4.4, 8.8), kind="SHED_ROOF")
 
+    def colour(self) -> None:
+        """Give each solid the surface style of its element's name or class, and each pane that of glass."""
+        styles = {}
+        for name, (*rgb, transparency) in FINISHES.items():
+            shading = self.file.createIfcSurfaceStyleShading(self.file.createIfcColourRgb(None, *rgb), transparency)
+            styles[name] = self.file.createIfcSurfaceStyle(name, "BOTH", [shading])
+        for element in sorted(self.file.by_type("IfcElement"), key=lambda element: element.id()):
+            finish = FINISH_OF.get(element.Name) or FINISH_OF.get(element.is_a())
+            for item in element.Representation.Representations[0].Items if finish and element.Representation else ():
+                is_pane = element.is_a("IfcWindow") and item.Depth < 0.02
+                self.file.createIfcStyledItem(item, [styles["Glass" if is_pane else finish]])
+
     def write(self, path: Path) -> None:
         """Write the same bytes on every run: ids from a counter, sets in order, and no clock time."""
         for entity in self.file.by_type("IfcRoot"):
@@ -278,6 +313,6 @@ class House:
 
 if __name__ == "__main__":
     house = House()
-    for add_part in (house.ground_floor, house.upper_floor, house.stair, house.roof, house.porch):
+    for add_part in (house.ground_floor, house.upper_floor, house.stair, house.roof, house.porch, house.colour):
         add_part()
     house.write(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_name("house.ifc"))

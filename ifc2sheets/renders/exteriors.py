@@ -12,10 +12,10 @@ from .stage import NOT_ARCHITECTURE, Stage
 
 EYE_HEIGHT = 1.6
 FIELD_OF_VIEW = 52.0
-# Degrees from square on to a long side. Each view shows two sides, and none shows both alike.
-BEARINGS = (-38, 22, 68, 142, 202, 248)
+# Degrees from square on to a long side. No two are opposite, which would give twin views of a symmetric building.
+BEARINGS = (-44, 14, 56, 124, 166, 228)
 FILL = 0.86  # of the picture's width or height
-LOWEST_HORIZON, HIGHEST_HORIZON = 0.88, 0.6  # from the top of the picture
+LOWEST_HORIZON, HIGHEST_HORIZON = 0.88, 0.62  # from the top of the picture
 LOW = 0.4  # metres; paving and terraces may run out of the picture
 
 

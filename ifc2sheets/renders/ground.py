@@ -12,7 +12,8 @@ from ..model.storeys import NEAR_FLOOR
 from ..projection.caps import triangulate
 from .rays import build_tree, cast
 
-STEP_DOWN = 0.05  # metres from the ground floor, where the model has no terrain
+STEP_DOWN = 0.02  # metres from the ground floor, where the model has no terrain
+MARKS = 200
 HORIZON = 4000.0
 LEVELS_OUT = 40.0  # metres from the building at which the ground is flat again
 THICKEST_WALL = 0.8
@@ -36,11 +37,9 @@ class Ground:
 def find_ground(model: Model) -> Ground:
     fabric = model.of(*FABRIC) & ~model.of("slab", "roof")
     boxes = model.bounds[fabric] if fabric.any() else model.extent[None]
-    outline = shapely.union_all(shapely.box(*np.unique(boxes[:, :, :2].reshape(-1, 4).round(1), axis=0).T).tolist())
-    ring = shapely.convex_hull(shapely.MultiPoint(shapely.get_coordinates(outline))).buffer(0.5).exterior
-    places = shapely.get_coordinates(shapely.line_interpolate_point(ring, np.arange(96) / 96, normalized=True))
     lowest = model.bounds[:, 0, 2].min()
     if len(model.terrain.faces):
+        places = _around(boxes)
         triangles = model.terrain.triangles(np.arange(len(model.terrain.bounds)))[0].astype(np.float32)
         top = model.terrain.bounds[:, 1, 2].max() + 1
         starts = np.column_stack([places, np.full(len(places), top)])
@@ -49,7 +48,16 @@ def find_ground(model: Model) -> Ground:
         if known.mean() > 0.4:
             return Ground(np.column_stack([places, np.maximum(heights - 0.005, lowest)])[known])
     floor = min(model.levels, key=lambda level: abs(level.height)).z
-    return Ground(np.array([[*places[0], max(floor - STEP_DOWN, lowest - 0.005)]]))
+    return Ground(np.array([[0, 0, max(floor - STEP_DOWN, lowest - 0.005)]]))
+
+
+def _around(boxes: Floats) -> Floats:
+    """Return evenly spaced places just outside the plan of these boxes."""
+    corners = np.unique(boxes[:, :, :2].reshape(-1, 4).round(1), axis=0) + np.array([-0.4, -0.4, 0.4, 0.4])
+    rings = shapely.get_exterior_ring(shapely.get_parts(shapely.union_all(shapely.box(*corners.T))))
+    outline = shapely.boundary(shapely.union_all(shapely.polygons(rings)))
+    places = shapely.line_interpolate_point(shapely.normalize(outline), np.arange(MARKS) / MARKS, normalized=True)
+    return np.asarray(shapely.get_coordinates(places))
 
 
 def _joined(footprints: Shape) -> Shape:
@@ -66,7 +74,7 @@ def ground_triangles(ground: Ground, model: Model) -> Floats:
     is_flat = np.ptp(ground.marks[:, 2]) < 0.01
     apron = np.array([HORIZON] if is_flat else [1, 2, 3, 4.5, 6, 8, 11, 15, 20, 26, 33, LEVELS_OUT + 2, HORIZON])
     x, y = (
-        np.concatenate([a - apron[::-1], np.linspace(a, b, 2 if is_flat else 32), b + apron])
+        np.concatenate([a - apron[::-1], np.linspace(a, b, 2 if is_flat else 44), b + apron])
         for a, b in zip(low - 0.5, high + 0.5, strict=True)
     )
     cells = shapely.box(x[:-1, None], y[:-1], x[1:, None], y[1:]).ravel()
@@ -75,19 +83,21 @@ def ground_triangles(ground: Ground, model: Model) -> Floats:
     if sunk.any():
         cells = shapely.get_parts(shapely.difference(cells, _joined(model.rooms.footprints[sunk])))
     corners = triangulate(cells[shapely.area(cells) > 1e-6])[0].reshape(-1, 2)
-    return np.column_stack([corners, ground.height(corners)]).reshape(-1, 3, 3)
+    corners, corner = np.unique(corners, axis=0, return_inverse=True)
+    return np.column_stack([corners, ground.height(corners)])[corner.reshape(-1, 3)]
 
 
 def missing_floors(model: Model) -> Floats:
     """Return a floor under the rooms of each storey that has no slab, as when the structure is in another file."""
     floors = [np.zeros((0, 3, 3))]
-    slabs, stairs = model.bounds[model.of("slab")], model.bounds[model.of("stair")]
+    slabs, stairs, doors = (model.bounds[model.of(category)] for category in ("slab", "stair", "door"))
     for number, level in enumerate(model.levels):
         own = model.rooms.level == number
         if own.any() and not ((slabs[:, 0, 2] < level.z + NEAR_FLOOR) & (slabs[:, 1, 2] > level.z - NEAR_FLOOR)).any():
             rising = stairs[(stairs[:, 0, 2] < level.z - 1) & (stairs[:, 1, 2] > level.z - 1)]
             wells = shapely.union_all(shapely.box(*rising[:, :, :2].reshape(-1, 4).T))
-            shape = _joined(model.rooms.footprints[own]) - wells
+            sills = shapely.box(*doors[np.abs(doors[:, 0, 2] - level.z) < NEAR_FLOOR, :, :2].reshape(-1, 4).T)
+            shape = _joined(np.concatenate([model.rooms.footprints[own], sills])) - wells
             corners = triangulate(object_array([part for part in shapely.get_parts(shape) if part.area]))[0]
             floors.append(np.dstack([corners, np.full(corners.shape[:2], level.z - 0.003)]))
     return np.concatenate(floors)

@@ -16,7 +16,7 @@ from .rays import cast
 from .stage import Stage
 
 MOST_VIEWS = 6
-MOST_ROOMS_TRIED = 36
+MOST_ROOMS_TRIED = 24
 SMALLEST_ROOM = 4.0  # square metres
 EYE_HEIGHT = 1.5
 FIELD_OF_VIEW = 80.0
@@ -25,10 +25,11 @@ FROM_WALLS = 0.45
 CLEARANCE = 0.3  # from the eye to anything
 HIGHEST_STEP = 0.35  # above or below a room's base; what is higher is a bed or a table
 TURNS = (0, -20, 20, -42, 42)  # degrees from the room's middle
-GRID = (24, 18)
+GRID = (20, 15)
 INTEREST = {"window": 1.0, "curtain_wall": 1.0, "door": 0.6, "stair": 1.3, "railing": 0.8, "furniture": 1.0}
 INTEREST |= {"equipment": 0.5, "column": 0.4, "beam": 0.3, "member": 0.3, "plate": 0.6}
 # A view is refused past any of these. All but the depth are shares of the picture.
+LEAST_BUILT = 0.8
 LEAST_INTEREST = 0.025
 MOST_ONE_PLANE = 0.55
 MOST_CLOSE, CLOSE = 0.2, 1.0
@@ -53,7 +54,7 @@ def interior_views(model: Model, stage: Stage) -> list[RoomView]:
     chosen: list[RoomView] = []
     while views and len(chosen) < MOST_VIEWS:
         chosen.append(max(views, key=lambda view: view.merit * _novelty(model, view, chosen)))
-        views = [view for view in views if not _same_room(model, view.room, chosen[-1].room)]
+        views = [view for view in views if not _repeats(model, view, chosen[-1])]
     return chosen
 
 
@@ -68,10 +69,16 @@ def _main_rooms(model: Model) -> list[int]:
     return rooms[:MOST_ROOMS_TRIED]
 
 
-def _same_room(model: Model, one: int, other: int) -> bool:
-    """Tell whether two spaces overlap, as a flat's does its rooms'."""
-    a, b = model.rooms.footprints[[one, other]]
-    return bool(model.rooms.level[one] == model.rooms.level[other] and (a & b).area > 0.5 * min(a.area, b.area))
+def _repeats(model: Model, view: RoomView, other: RoomView) -> bool:
+    """Tell whether two spaces overlap, as a flat's does its rooms', or are twins with the same things in view."""
+    a, b = model.rooms.footprints[[view.room, other.room]]
+    if model.rooms.level[view.room] == model.rooms.level[other.room] and (a & b).area > 0.5 * min(a.area, b.area):
+        return True
+    return bool(abs(a.area - b.area) < 0.03 * a.area and _difference(view, other) < 0.15)
+
+
+def _difference(view: RoomView, other: RoomView) -> float:
+    return float(np.abs(view.contents - other.contents).sum() / (view.contents + other.contents).sum())
 
 
 def _novelty(model: Model, view: RoomView, chosen: list[RoomView]) -> float:
@@ -79,7 +86,7 @@ def _novelty(model: Model, view: RoomView, chosen: list[RoomView]) -> float:
     for other in chosen:
         if abs(model.rooms.footprints[other.room].area - area) < 0.03 * area:
             novelty *= 0.4
-        if np.abs(view.contents - other.contents).sum() < 0.25 * (view.contents + other.contents).sum():
+        if _difference(view, other) < 0.25:
             novelty *= 0.75
     return novelty
 
@@ -139,7 +146,7 @@ def _best_view(model: Model, stage: Stage, room: int, kind: Floats) -> RoomView 
             if judged := _judge(stage, lens, kind, reach):
                 merit, focus, contents = judged
                 merit *= min(footprint.area, 80) ** 0.25
-                views.append(RoomView(room, replace(lens, focus=focus), round(merit, 4), covered, contents))
+                views.append(RoomView(room, replace(lens, focus=focus), round(merit, 3), covered, contents))
     views.sort(key=lambda view: -view.merit)
     return next((view for view in views if not is_in_solid(model, view.lens.eye)), None)
 
@@ -149,7 +156,7 @@ def _judge(stage: Stage, lens: Lens, kind: Floats, room: Shape) -> tuple[float, 
     steps = lens.rays(*GRID).reshape(-1, 3)
     faces, depths = cast(stage.tree, lens.eye, steps)
     built = (faces >= 0) & ((faces < stage.first_ground) | (faces >= stage.first_glass))
-    if built.mean() < 0.5:
+    if built.mean() < LEAST_BUILT:
         return None
     faces, depths, steps = faces[built], depths[built], steps[built]
     kinds = np.where(faces >= stage.first_glass, 0, kind[stage.owner[faces]]).astype(int)
@@ -165,6 +172,7 @@ def _judge(stage: Stage, lens: Lens, kind: Floats, room: Shape) -> tuple[float, 
         return None
     within = shapely.contains_xy(room, *(lens.eye + steps * depths[:, None]).T[:2]).mean()
     interest = np.sqrt(np.minimum(contents, 0.2)) @ list(INTEREST.values())
-    openness = np.mean(np.minimum(depths, 6)) * (1 - np.mean(depths < 1.5 * CLOSE))
-    merit = (0.1 + interest) * openness * (1 - one_plane) * within * built.mean()
+    openness = np.mean(np.minimum(depths, 6)) * (1 - np.mean(depths < 1.7 * CLOSE)) ** 2
+    floor = np.mean(steps[:, 2] * depths < 0.1 - EYE_HEIGHT)  # without some, a room has no depth
+    merit = min(0.1 + floor, 0.25) * (0.1 + interest) * openness * (1 - one_plane) * within * built.mean()
     return float(merit), max(float(np.percentile(depths, 90)), 4.0), contents

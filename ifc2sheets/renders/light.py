@@ -11,8 +11,8 @@ from .lens import HEIGHT, SAMPLES, WIDTH
 from .rays import Tree, Vector, meet, trace
 
 LIFT = 0.003  # metres off a surface at which its rays start, so that no face shades itself or its twin
-CELL = 3  # pixels a side that share one probe
-RAYS = 5  # from each probe
+CELL = 4  # pixels a side that share one probe
+RAYS = 6  # from each probe
 TILE = 4  # probes a side that together cover all directions
 
 
@@ -92,7 +92,7 @@ def gather(shot: Shot, stack: Ints, point: Vector, normal: Vector, pattern: int)
         a, b, c = HEMISPHERE[pattern, ray, 0], HEMISPHERE[pattern, ray, 1], HEMISPHERE[pattern, ray, 2]
         way = (a * u[0] + b * v[0] + c * x, a * u[1] + b * v[1] + c * y, a * u[2] + b * v[2] + c * z)
         share = trace(shot.tree, stack, start, way, shot.reach, shot.first_glass, pattern >= 0)[1] / shot.reach
-        total += share * (2 - share)
+        total += share * (1.5 - 0.5 * share)
     return total / RAYS
 
 

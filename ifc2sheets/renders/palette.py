@@ -8,10 +8,11 @@ from ..model.styles import GLASS, OPAQUE
 from ..projection.mesh import area_vectors, lengths
 
 PLAIN = (200, 198, 192)
+WHITE = (232, 228, 218, 255)
 FLOOR = (188, 182, 172)
-GROUND = (150, 156, 136)
+GROUND = (146, 155, 128)
 BY_CATEGORY = {
-    "wall": (232, 228, 218),
+    "wall": WHITE[:3],
     "covering": (236, 234, 228),
     "column": (214, 211, 204),
     "slab": FLOOR,
@@ -27,7 +28,7 @@ BY_CATEGORY = {
     "footing": (168, 166, 160),
 }
 NARROWEST_PANE = 0.2  # metres; frames are narrower
-DARKEST, LIGHTEST = 0.025, 0.82  # no real finish reflects less or more, and black or white would hide the form
+DARKEST, LIGHTEST = 0.04, 0.82  # no real finish reflects less or more, and black or white would hide the form
 SATURATION = 0.85
 
 
@@ -36,6 +37,7 @@ def face_colours(model: Model, triangles: Floats) -> Ints:
     colours = np.concatenate([part.colours for part in model.coloured if part.colours is not None])
     part_starts = offsets([len(part.faces) for part in model.coloured])
     starts = part_starts[np.searchsorted(model.scene.owner, np.arange(len(model.drawn) + 1))]
+    top = model.bounds[:, 1, 2] - 0.002
     for number, category in enumerate(model.category.tolist()):
         faces = slice(starts[number], starts[number + 1])
         own, default = colours[faces], (*BY_CATEGORY.get(category, PLAIN), 255)
@@ -48,6 +50,9 @@ def face_colours(model: Model, triangles: Floats) -> Ints:
             own[~panes] = default
         elif category in ("curtain_wall", "plate") and bare.all():
             own[_panes(triangles[faces])] = GLASS
+        elif category == "slab":  # its underside is a ceiling, and its edge is part of the facade
+            normals = area_vectors(triangles[faces])
+            own[bare & (normals[:, 2] < 0.5 * lengths(normals)) & (triangles[faces, :, 2].min(1) < top[number])] = WHITE
     return colours
 
 

@@ -12,15 +12,16 @@ from .rays import Vector, cast, new_stack
 from .stage import Stage
 
 SUN_HEIGHT = math.radians(38)
-SUN_OUTSIDE = 122  # degrees left of the view's direction: over the shoulder, so that one side is lit and one is not
-SUN_INSIDE = (50, -50, 105, -105)  # whichever lets in most
+# Degrees left of the view's direction. The one that lights most of what is in view is taken.
+SUNS_OUTSIDE, SUNS_INSIDE = (128, -128), (50, -50, 105, -105)
 SUNLIGHT = (0.92, 0.84, 0.71)
-SKYLIGHT, GROUNDLIGHT = (0.52, 0.58, 0.68), (0.40, 0.39, 0.35)
-ROOMLIGHT = (0.98, 0.96, 0.93)
+SKYLIGHT, GROUNDLIGHT = (0.54, 0.60, 0.70), (0.48, 0.46, 0.42)
+ROOMLIGHT = (0.93, 0.91, 0.87)
 ZENITH, HAZE = (0.24, 0.44, 0.80), (0.78, 0.84, 0.90)
 HAZE_DEPTH = 500.0  # metres
-REACH_OUTSIDE, REACH_INSIDE = 3.0, 1.3
-EDGE_SHADE = 0.5
+REACH_OUTSIDE, REACH_INSIDE = 3.0, 1.6
+EDGE_SHADE, GLASS_EDGE_SHADE = 0.2, 0.6
+FLUSH = 0.004  # metres
 COS_CREASE = math.cos(math.radians(24))
 LEVELS = 4096  # of linear light, up to 2
 
@@ -38,6 +39,21 @@ TONES = _tone_curve()
 @helper
 def _mix(a: Vector, b: Vector, share: float) -> Vector:
     return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
+
+
+@helper
+def _scaled(a: Vector, factor: float) -> Vector:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@helper
+def _product(a: Vector, b: Vector) -> Vector:
+    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
+
+
+@helper
+def _reflectance(colours: Floats, face: int) -> Vector:
+    return np.float64(colours[face, 0]), np.float64(colours[face, 1]), np.float64(colours[face, 2])
 
 
 @helper
@@ -60,29 +76,29 @@ def _shade(shot: Shot, stack: Ints, probes: Floats, face: int, row: int, column:
         lit = is_sunlit(shot, stack, point, normal) if sun < 0 else sun > 0
         normal = (0.0, 0.0, 1.0) if is_ground else normal  # its facets must not show
         toward_sun = dot(normal, shot.sun)
+        own = _reflectance(shot.colours, face)
         if shot.indoors and not is_ground:
             # Light from the sun's side and from above, so that no two sides of a room are alike.
             side = normal[0] * shot.sun[0] + normal[1] * shot.sun[1]
-            light = moved(
-                (0.0, 0.0, 0.0), ROOMLIGHT, (0.78 + 0.17 * side + 0.06 * normal[2]) * (0.35 + 0.65 * openness)
-            )
+            light = _scaled(ROOMLIGHT, (1 + 0.2 * side + 0.04 * normal[2]) * (0.3 + 0.7 * openness))
+            own = _scaled(own, (0.2 + 0.3 * (own[0] + own[1] + own[2])) ** -0.45)  # as the eye adapts to dark finishes
         else:
             light = _mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * normal[2])
-            light = moved((0.0, 0.0, 0.0), light, (1 + 0.15 * toward_sun) * (0.28 + 0.72 * openness))
-        light = moved(light, SUNLIGHT, max(toward_sun, 0.0) * lit * (1.5 if shot.indoors else 1.0))
-        colour = (light[0] * shot.colours[face, 0], light[1] * shot.colours[face, 1], light[2] * shot.colours[face, 2])
+            light = _scaled(light, (1 + 0.15 * toward_sun) * (0.28 + 0.72 * openness))
+        light = moved(light, SUNLIGHT, max(toward_sun, 0.0) * lit * (1.3 if shot.indoors else 1.0))
+        colour = _product(light, own)
         if is_ground:
             colour = _mix(colour, HAZE, depth / (depth + HAZE_DEPTH))
     if pane >= 0:
         normal, _ = surface(shot.planes, pane, shot.eye, step)
-        tint = (shot.colours[pane, 0] + 0.0, shot.colours[pane, 1] + 0.0, shot.colours[pane, 2] + 0.0)
-        tint = _mix((1.0, 1.0, 1.0), moved((0.0, 0.0, 0.0), tint, 1 / max(tint)), 0.1 + 0.25 * shot.colours[pane, 3])
+        tint = _reflectance(shot.colours, pane)
+        tint = _mix((1.0, 1.0, 1.0), _scaled(tint, 1 / max(tint)), 0.1 + 0.25 * shot.colours[pane, 3])
         slope = dot(normal, step)
         glancing = (1 + slope / math.sqrt(dot(step, step))) ** 3
         # By day a window is darker than its wall from outside, and bright from inside.
-        clear, mirror = (0.95, 0.06 + 0.2 * glancing) if shot.indoors else (0.62, 0.14 + 0.5 * glancing)
-        colour = (colour[0] * tint[0] * clear, colour[1] * tint[1] * clear, colour[2] * tint[2] * clear)
-        colour = _mix(colour, _sky(moved(step, normal, -2 * slope)), mirror)
+        clear, mirror = (1.1, 0.06 + 0.2 * glancing) if shot.indoors else (0.36, 0.11 + 0.4 * glancing)
+        mirrored = _mix(_sky(moved(step, normal, -2 * slope)), ZENITH, 0.4)
+        colour = _mix(_product(colour, _scaled(tint, clear)), mirrored, mirror)
     return colour
 
 
@@ -99,7 +115,22 @@ def _is_edge(shot: Shot, one: int, other: int, row: int, column: int) -> bool:
     normal, depth = surface(shot.planes, one, shot.eye, step)
     other_normal, other_depth = surface(shot.planes, other, shot.eye, step)
     gap = abs(depth - other_depth) * min(abs(dot(normal, step)), abs(dot(other_normal, step)))
-    return dot(normal, other_normal) < COS_CREASE or gap > 0.003 + 0.0004 * min(depth, other_depth)
+    return dot(normal, other_normal) < COS_CREASE or gap > FLUSH + 0.0004 * min(depth, other_depth)
+
+
+@kernel
+def _despeckle(shot: Shot, faces: Ints) -> None:
+    """Cover the single samples at which a buried face reaches a surface, as a floor's top does its facade."""
+    for row in range(1, faces.shape[0] - 1):
+        for column in range(1, faces.shape[1] - 1):
+            face = np.int64(faces[row, column])
+            for j, i in ((1, 0), (0, 1)):
+                one, other = np.int64(faces[row - j, column - i]), np.int64(faces[row + j, column + i])
+                if one != face and other != face and min(one, other, face) >= 0:
+                    step = ray_through(shot.pixel_to_ray, row, column)
+                    gap = surface(shot.planes, face, shot.eye, step)[1] - surface(shot.planes, one, shot.eye, step)[1]
+                    if abs(gap) < FLUSH and not _is_edge(shot, one, other, row, column):
+                        faces[row, column] = one
 
 
 @kernel
@@ -127,13 +158,13 @@ def _develop(shot: Shot, stack: Ints, faces: Ints, panes: Ints, probes: Floats, 
                         if is_even and face == middle and pane == middle_pane:
                             colour = centre
                         elif not is_even or face != last or pane != last_pane:
-                            colour = _shade(shot, stack, probes, face, row, column, sun - sun - 1, pane)
+                            colour = _shade(shot, stack, probes, face, row, column, np.int64(-1), pane)
                         last, last_pane, weight = face, pane, 1.0
                         for j, i in ((min(row + 1, bottom), column), (row, min(column + 1, right))):
                             if faces[j, i] != face and _is_edge(shot, face, np.int64(faces[j, i]), row, column):
-                                weight = EDGE_SHADE * 0.6
+                                weight = EDGE_SHADE
                             elif panes[j, i] != pane and _is_edge(shot, pane, np.int64(panes[j, i]), row, column):
-                                weight = min(weight, EDGE_SHADE)
+                                weight = min(weight, GLASS_EDGE_SHADE)
                         total = moved(total, colour, weight / SAMPLES**2)
             for channel in range(3):
                 pixels[y, x, channel] = TONES[min(max(int(total[channel] * (LEVELS / 2)), 0), LEVELS - 1)]
@@ -144,19 +175,22 @@ def _sun(lens: Lens, degrees: float) -> Floats:
     return np.array([math.cos(turn), math.sin(turn), math.tan(SUN_HEIGHT)]) * math.cos(SUN_HEIGHT)
 
 
-def _sun_indoors(stage: Stage, lens: Lens) -> Floats:
-    steps = lens.rays(48, 36).reshape(-1, 3)
+def _best_sun(stage: Stage, lens: Lens, choices: tuple[int, ...]) -> Floats:
+    steps = lens.rays(64, 48).reshape(-1, 3)
     faces, depths = cast(stage.tree, lens.eye, steps)
     seen = (faces >= 0) & (faces < stage.first_ground)
-    points = lens.eye + steps[seen] * (depths[seen, None] - 0.01)
-    suns = (_sun(lens, degrees) for degrees in SUN_INSIDE)
-    return max(suns, key=lambda sun: int((cast(stage.tree, points, sun, stage.first_glass)[0] < 0).sum()))
+    points, normals = lens.eye + steps[seen] * (depths[seen, None] - 0.01), stage.planes[faces[seen], :3]
+
+    def light(sun: Floats) -> float:
+        return round(float(np.abs(normals @ sun) @ (cast(stage.tree, points, sun, stage.first_glass)[0] < 0)), 1)
+
+    return max((_sun(lens, degrees) for degrees in choices), key=light)
 
 
 def render(stage: Stage, lens: Lens, indoors: bool) -> Ints:
     """Return the (HEIGHT, WIDTH, 3) sRGB bytes of a view."""
     faces, panes = faces_seen(lens, stage.tree.triangles, stage.first_glass)
-    sun = _sun_indoors(stage, lens) if indoors else _sun(lens, SUN_OUTSIDE)
+    sun = _best_sun(stage, lens, SUNS_INSIDE if indoors else SUNS_OUTSIDE)
     shot = Shot(
         stage.tree,
         stage.planes,
@@ -172,6 +206,7 @@ def render(stage: Stage, lens: Lens, indoors: bool) -> Ints:
     stack, sunlit = new_stack(), np.zeros((HEIGHT, WIDTH), np.uint8)
     stack[-1] = -1
     probes, pixels = np.zeros((-(-HEIGHT // CELL), -(-WIDTH // CELL), 9)), np.empty((HEIGHT, WIDTH, 3), np.uint8)
+    _despeckle(shot, faces)
     probe(shot, stack, faces, probes, sunlit)
     _develop(shot, stack, faces, panes, probes, sunlit, pixels)
     return pixels
