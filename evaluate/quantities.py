@@ -46,7 +46,9 @@ WORDS = "zero one two three four five six seven eight nine ten eleven twelve thi
 NUMBERS = {word: n for n, word in enumerate(f"{WORDS} seventeen eighteen nineteen twenty".split())} | {"none": 0}
 NUMBER = r"(?:\d{1,3}(?:[, ]\d{3})+(?![\d,])(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+)"
 INCHES = r"(\d+(?:\.\d+)?)(?:[ -](\d+)/([1-9]\d*))?"
-FEET_AND_INCHES = re.compile(rf"""(\d+) ?(?:'|ft\.?|feet|foot)[-, ]*(?:and )?{INCHES} ?(?:"|in\b\.?|inch(?:es)?|$)""")
+FEET_AND_INCHES = re.compile(
+    rf"""(\d+) ?(?:'|ft(?![23]$)\.?|feet|foot)[-, ]*(?:and )?{INCHES} ?(?:"|in\b\.?|inch(?:es)?|$)"""
+)
 RATIO = re.compile(rf"({NUMBER}) ?(?::|/| in ) ?({NUMBER})")
 LONGEST = 300  # characters
 

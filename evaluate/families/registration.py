@@ -43,6 +43,8 @@ def other_cuts(line: Thing) -> list[Thing]:
 
 def moved_cuts(cut: Cut) -> list[Cut]:
     """Return parallel lines that someone might have chosen, and that cross other walls."""
+    if not cut.plan.source.is_ifc:  # its plan has traces of its real cuts, so a line elsewhere is plainly wrong
+        return []
     own = cut.crossings()
     moved = (cut.moved(shift) for shift in cut.shifts()[::2] if own and abs(shift) > LEAST_MOVE * cut.plan.size.max())
     return [other for other in moved if _is_unlike(own, other) and not other.runs_along_a_wall()]

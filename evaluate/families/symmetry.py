@@ -140,7 +140,7 @@ def cut_line(plan: Sheet, *others: Sheet) -> tuple[tuple[Line, ...], str]:
 @functools.lru_cache(64)
 def _corners(plan: Sheet) -> Floats:
     """Return points around the building."""
-    things = [*plan.lines.values(), *plan.rooms.values()]
+    things = [*plan.lines.values(), *plan.rooms.values(), *(() if plan.source.is_ifc else plan.elements.values())]
     points: Floats = shapely.get_coordinates([thing.shape for thing in things])
     return points
 

@@ -20,6 +20,7 @@ RATIO_TOLERANCE = 0.15  # of the ratio
 SILL_TOLERANCE = 0.1  # metres
 WALL_DEPTH = 0.6  # metres from a window to its room
 SQUARE_ON = np.cos(np.radians(5))
+SQUARE = 0.96  # of its box, that a plain window fills
 COMPASS = ("north", "west", "south", "east")  # anticlockwise
 GLAZED = ("curtain_wall", "plate")
 
@@ -75,6 +76,8 @@ def sill_height(source: Source, rng: random.Random) -> Iterator[Question]:
         if not windows or np.ptp(sills) < 2 * SILL_TOLERANCE:  # the elevation alone would do
             continue
         for (in_plan, outside), drawn in zip(windows, sills, strict=True):
+            if outside.shape.area < SQUARE * outside.size.prod():  # a stone sill would leave its bottom in doubt
+                continue
             bounds = source.components[in_plan.entity_id].bounds
             if not bounds or (modelled := bounds[2] - floors[storey]) < 0:
                 continue

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from ifc2sheets.evaluate import audit, make_items, read_answers, score, supply
+from ifc2sheets.evaluate.draw import Draw
+from ifc2sheets.evaluate.sources import Source
+from ifc2sheets.evaluate.suites import matching_control
 from item_sets import read_lines, right_replies
 from PIL import Image
 
 from ifc2sheets import InputError
-from ifc2sheets.evaluate import audit, make_items, read_answers, score, supply
-from ifc2sheets.evaluate.sources import Source
-from ifc2sheets.evaluate.suites import Draw, matching_control
 from ifc2sheets.records import read_building, verify
 from ifc2sheets.records.building import write_building
 
@@ -196,7 +197,7 @@ def test_unfit_sources_are_refused_with_nothing_written(house, house_copy, tmp_p
         lambda building: [setattr(building, "building_id", "b"), setattr(building.source, "kind", "published")],
     )
     assert "one kind of source" in refusal(house.path, house_copy)
-    assert "is for IFC buildings" in refusal(house_copy, suite="matching-control")
+    assert "is made from IFC buildings" in refusal(house_copy, suite="matching-control")
     (house_copy / "images" / "section-a.png").write_bytes(b"")
     assert "section-a.png is changed" in refusal(house_copy)
     with pytest.raises(InputError, match="reviewed-only"):

@@ -1,5 +1,4 @@
 import pytest
-
 from ifc2sheets.evaluate import Item
 from ifc2sheets.evaluate.parsing import is_strict, parse
 

@@ -9,11 +9,11 @@ from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from ifc2sheets.evaluate import RunOptions, asking, run_model, score
 from item_sets import plain_set, read_lines, write_lines
 from PIL import Image
 
 from ifc2sheets import InputError
-from ifc2sheets.evaluate import RunOptions, asking, run_model, score
 from ifc2sheets.records import verify
 
 KEY = "sk-not-a-real-key-123"

@@ -5,10 +5,9 @@ from html.parser import HTMLParser
 
 import pytest
 import scipy.stats
-from item_sets import plain_set, replies, write_lines
-
 from ifc2sheets.evaluate import score
 from ifc2sheets.evaluate.statistics import mcnemar, share_interval, student
+from item_sets import plain_set, replies, write_lines
 
 
 def only_run(folder, rows, texts):

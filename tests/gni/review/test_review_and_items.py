@@ -5,16 +5,19 @@ import random
 import shutil
 
 import pytest
+from ifc2sheets.evaluate.draw import Draw
 from ifc2sheets.evaluate.questions import Ring
 from ifc2sheets.evaluate.sources import read_sources
-from ifc2sheets.evaluate.suites import SUITES, Draw
+from ifc2sheets.evaluate.suites import SUITES
 from ifc2sheets.gni.review import Desk
 from item_sets import read_lines
 
 from ifc2sheets.records.lock import sha256
 from ifc2sheets.records.reviews import LOG
 
-COMMANDS = {suite: ("items", "--suite", suite) for suite in ("matching-control", "categorical", "grounding")}
+COMMANDS = {
+    suite: ("items", "--suite", suite) for suite in ("matching-control", "categorical", "grounding", "short-answer")
+}
 COMMANDS["control"] = ("control", "--model", "random")
 
 
@@ -51,12 +54,13 @@ def test_sets_hold_no_rejected_target_and_name_the_log_that_they_used(house, rev
     assert used and used <= accepted and state == sha256(folder / LOG)
 
 
-@pytest.mark.parametrize("suite", ["categorical", "grounding"])
+@pytest.mark.parametrize("suite", ["categorical", "grounding", "short-answer"])
 def test_a_rejected_target_is_no_wrong_candidate_and_a_rejected_drawing_is_never_shown(house, reviewed, suite):
     folder, rejected, _ = reviewed
     SUITES[suite][0](draw := Draw(read_sources([folder], False), 200, "0", False))
     figures = [figure for block in draw.blocks for cells in block for one in cells for figure in one.figures]
-    rings = {(figure.sheet.id, mark.at) for figure in figures for mark in figure.marks if isinstance(mark, Ring)}
+    marked = [figure for figure in figures if figure.sheet.id != "plan-roof"]  # a roof is marked anywhere
+    rings = {(figure.sheet.id, mark.at) for figure in marked for mark in figure.marks if isinstance(mark, Ring)}
     allowed = {(one.drawing_id, one.anchor) for one in house.targets if one.target_id not in rejected}
     assert rings and rings <= allowed
     assert "section-b" not in {figure.sheet.id for figure in figures}
