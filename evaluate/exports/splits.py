@@ -80,7 +80,7 @@ def _parted(
         raise InputError("Each item shows buildings of both train and test; choose others, or use --test-share 1")
     lost = {
         "a building that is left out": len(parent.items) - len(items),
-        "buildings of both splits": len(items) - kept,
+        "buildings of both splits; --test-share 1 keeps them": len(items) - kept,
     }
     warnings += [f"Left out: {count:,} of the items, which show {what}" for what, count in lost.items() if count]
     return {name: own for name, own in parts.items() if own}

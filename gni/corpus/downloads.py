@@ -97,7 +97,7 @@ class Cache:
         folder = self.folder / ("models" if is_model_file else "archives") / str(place.checksum).replace(":", "-")[:48]
         store = pooch.Pooch(folder, "", {name: place.checksum}, {name: place.url}, retry_if_failed=1)
         try:
-            with _quiet(pooch.get_logger()):
+            with quiet(pooch.get_logger()):  # it would print addresses with their queries
                 return Path(store.fetch(name, downloader=download))
         except RequestException as error:  # its own message holds the query
             response = error.response
@@ -160,8 +160,8 @@ def _crc(path: Path) -> int:
 
 
 @contextmanager
-def _quiet(logger: logging.Logger) -> Iterator[None]:
-    """Keep pooch from printing addresses, with their queries, across the progress bar."""
+def quiet(logger: logging.Logger) -> Iterator[None]:
+    """Keep a library from printing across the progress bar."""
     was, logger.disabled = logger.disabled, True
     try:
         yield

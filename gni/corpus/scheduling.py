@@ -1,5 +1,6 @@
 """Running jobs, the largest first, on this machine's cores or on a Dask cluster."""
 
+import logging
 import os
 import pickle
 import subprocess
@@ -16,6 +17,7 @@ from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress
 
 from . import warden
+from .downloads import quiet
 from .index import Entry
 from .job import Job
 from .options import CorpusOptions
@@ -84,7 +86,7 @@ def runner(options: CorpusOptions, progress: Progress) -> Iterator[Runner]:
         client: Any = Client(options.scheduler, timeout=CONNECT_WITHIN_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {options.scheduler}: {error}") from None
-    with closing(client):
+    with quiet(logging.getLogger("distributed.client")), closing(client):  # it logs a lost scheduler with a traceback
         yield lambda jobs, finished: _on_cluster(jobs, finished, client, progress)
 
 
@@ -143,7 +145,7 @@ def _on_cluster(jobs: list[Job], finished: Callable[[Entry], None], client: Any,
         try:
             entry = future.result()
         except Exception as error:  # whatever Dask met: workers that died of it, or one without ifc2sheets
-            if client.status != "running":
+            if future.cancelled() or client.status != "running":
                 raise InputError("The Dask scheduler has gone; run this again to build the rest") from None
             entry = futures[future].entry.failed(f"The cluster could not run it: {type(error).__name__}: {error}")
         finished(entry)

@@ -83,7 +83,7 @@ def test_datasets_loads_splits_that_share_no_building(mixed, load_dataset, tmp_p
     assert not any(b"secret" in path.read_bytes() for path in out.rglob("*.*"))
     assert summary.warnings[1:] == [
         "Left out: 2 of the items, which show a building that is left out",
-        "Left out: 1 of the items, which show buildings of both splits",
+        "Left out: 1 of the items, which show buildings of both splits; --test-share 1 keeps them",
     ]
     _, header, card = (out / "README.md").read_text("utf-8").split("---\n", 2)
     assert yaml.safe_load(header)["license"] == ["cc-by-4.0", "other"]

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from subprocess import PIPE
 
 import psutil
 import pytest
@@ -122,22 +123,43 @@ def test_a_killed_run_leaves_no_process_and_is_resumed(models, mischief, cli, tm
     assert (summary.kept, summary.built, verify(corpus)) == (["first"], ["hangs-once"], [])
 
 
-def test_a_cluster_that_loses_a_worker_builds_the_same_corpus(models, mischief, tmp_path):
-    distributed = pytest.importorskip("distributed")
+@pytest.fixture
+def cluster(mischief):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        yield cluster
+
+
+def on_cluster(cluster, folder, corpus):
+    arguments = ["corpus", folder, "-o", corpus, "--scheduler", cluster.scheduler_address]
+    return subprocess.Popen([sys.executable, "-m", "ifc2sheets", *arguments], stdout=PIPE, stderr=PIPE, text=True)
+
+
+def test_a_lost_scheduler_is_one_line(models, mischief, cluster, tmp_path):
+    with on_cluster(cluster, models("hangs"), tmp_path / "corpus") as process:
+        try:
+            wait_for(mischief.exists)
+            cluster.close()
+            errors = process.communicate(timeout=180)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 1 and "scheduler has gone" in errors and "Traceback" not in errors
+    assert verify(tmp_path / "corpus") == []
+
+
+def test_a_cluster_that_loses_a_worker_builds_the_same_corpus(models, mischief, cluster, tmp_path):
     folder = models("hangs-once", "kills-itself", "sound")
     far, near = tmp_path / "far" / "corpus", tmp_path / "near" / "corpus"
-    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**settings, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster:
-        workers = {nanny.pid for nanny in cluster.workers.values()}
-        command = [sys.executable, "-m", "ifc2sheets", "corpus", folder, "-o", far]
-        with subprocess.Popen([*command, "--scheduler", cluster.scheduler_address], stdout=subprocess.PIPE) as process:
-            try:
-                wait_for(mischief.exists)
-                job = psutil.Process(int(mischief.read_text()))
-                next(one for one in job.parents() if one.pid in workers).kill()
-                assert b"2 built, 0 up to date, 1 failed" in process.communicate(timeout=180)[0]
-            finally:
-                process.kill()
+    workers = {nanny.pid for nanny in cluster.workers.values()}
+    with on_cluster(cluster, folder, far) as process:
+        try:
+            wait_for(mischief.exists)
+            job = psutil.Process(int(mischief.read_text()))
+            next(one for one in job.parents() if one.pid in workers).kill()
+            assert "2 built, 0 up to date, 1 failed" in process.communicate(timeout=180)[0]
+        finally:
+            process.kill()
     assert has_ended(job)
     assert list(build_corpus(folder, near).failed) == ["kills-itself"]
     assert (far / "lock.json").read_bytes() == (near / "lock.json").read_bytes()
