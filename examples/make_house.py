@@ -294,7 +294,7 @@ class House:
             shading = self.file.createIfcSurfaceStyleShading(self.file.createIfcColourRgb(None, *rgb), transparency)
             styles[name] = self.file.createIfcSurfaceStyle(name, "BOTH", [shading])
         for element in sorted(self.file.by_type("IfcElement"), key=lambda element: element.id()):
-            finish = FINISH_OF.get(element.Name) or FINISH_OF.get(element.is_a())
+            finish = FINISH_OF.get(element.Name) or FINISH_OF.get(element.is_a(), "")
             for item in element.Representation.Representations[0].Items if finish and element.Representation else ():
                 is_pane = element.is_a("IfcWindow") and item.Depth < 0.02
                 self.file.createIfcStyledItem(item, [styles["Glass" if is_pane else finish]])

@@ -13,7 +13,6 @@ from ..projection.mesh import Part, weld
 from ..projection.project import Scene
 from ..records import Room
 from . import categories, components, placements, site
-from .colours import colour_parts
 from .components import Found, ancestor
 from .doors import door_operation
 from .files import Entity, IfcFile, label, parse
@@ -125,6 +124,8 @@ def _read(source: Source, number: int, progress: Progress, coloured: bool) -> _R
     products = sorted((product for product in products if product.id() not in hollow), key=lambda p: p.id())
     meshes = mesh_products(source, file, products, progress)
     if coloured:
+        from .colours import colour_parts
+
         progress(f"Reading the colours of {path.name}", 0, 0)
         colour_parts(file, source.text, meshes)
     source.text, source.meshes = b"", None  # they are large, and no longer needed

@@ -13,6 +13,7 @@ from numba.core.runtime import rtsys
 from ..arrays import Floats
 
 F = TypeVar("F", bound=Callable[..., Any])
+_HELPER = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -34,8 +35,12 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """Compile a function that only kernels call."""
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
-    return cast(F, numba.njit(**options)(function))
+    return cast(F, numba.njit(**_HELPER)(function))
+
+
+def inlined(function: F) -> F:
+    """Compile a helper into each of its callers, where passing its arrays would cost more than its work."""
+    return cast(F, numba.njit(forceinline=True, **_HELPER)(function))
 
 
 def collect(fill: Callable[[Floats], int], guess: int, columns: int) -> Floats:

@@ -7,7 +7,9 @@ import numpy as np
 from ..arrays import Floats
 from ..model.model import Model
 from ..projection.camera import horizontal_axes
+from .clearance import UP, is_in_solid, spread_directions
 from .lens import HEIGHT, WIDTH, Lens
+from .rays import cast
 from .stage import NOT_ARCHITECTURE, Stage
 
 EYE_HEIGHT = 1.6
@@ -15,21 +17,15 @@ FIELD_OF_VIEW = 52.0
 # Degrees from square on to a long side. No two are opposite, which would give twin views of a symmetric building.
 BEARINGS = (-44, 14, 56, 124, 166, 228)
 FILL = 0.86  # of the picture's width or height
-LOWEST_HORIZON, HIGHEST_HORIZON = 0.88, 0.62  # from the top of the picture
+LOWEST_HORIZON, USUAL_HORIZON = 0.88, 0.62  # from the top of the picture
 LOW = 0.4  # metres; paving and terraces may run out of the picture
-
-
-def spread_directions(count: int) -> Floats:
-    """Return unit vectors spread evenly over the sphere."""
-    z, turn = 1 - (2 * np.arange(count) + 1) / count, np.arange(count) * math.pi * (3 - math.sqrt(5))
-    return np.column_stack([np.sqrt(1 - z * z) * np.cos(turn), np.sqrt(1 - z * z) * np.sin(turn), z])
 
 
 def exterior_lenses(model: Model, stage: Stage) -> list[Lens]:
     outline = _outline(model, stage)
     length, width = np.ptp(outline[:, :2], axis=0).round(2)
     square_on = 90 if length >= width else 180
-    return [_framing(outline, math.radians(square_on + bearing), stage) for bearing in BEARINGS]
+    return [_framing(outline, math.radians(square_on + bearing), model, stage) for bearing in BEARINGS]
 
 
 def _outline(model: Model, stage: Stage) -> Floats:
@@ -43,7 +39,7 @@ def _outline(model: Model, stage: Stage) -> Floats:
     return np.vstack([np.maximum(points, feet), feet])
 
 
-def _framing(outline: Floats, heading: float, stage: Stage) -> Lens:
+def _framing(outline: Floats, heading: float, model: Model, stage: Stage) -> Lens:
     """Step back from where the building fills the picture's width until its height fits too."""
     right, _, ahead = horizontal_axes((math.cos(heading), math.sin(heading)))
     across, along = outline @ right, outline @ ahead
@@ -56,9 +52,11 @@ def _framing(outline: Floats, heading: float, stage: Stage) -> Lens:
         back = min((b - a) / (2 * slope), along.min() - 2 * half_width / slope)
         eye = right * (a + b) / 2 + ahead * back
         eye[2] = stage.ground.height(eye[None, :2])[0] + EYE_HEIGHT
+        while is_in_solid(model, eye) and np.isfinite(top := cast(stage.tree, eye[None], UP)[1][0]):
+            eye[2] += top + EYE_HEIGHT  # stand on it: a podium may reach far past the building
         rises = (outline[:, 2] - eye[2]) / (along - back)
-        middle = (rises.max() + rises.min()) / 2
-        rise = float(np.clip(middle, (HIGHEST_HORIZON - 0.5) * height, (LOWEST_HORIZON - 0.5) * height))
-        if np.abs(rises - rise).max() <= FILL * height / 2:
+        usual = min((USUAL_HORIZON - 0.5) * height, rises.min() + FILL * height / 2)
+        rise = float(min(max((rises.max() + rises.min()) / 2, usual), (LOWEST_HORIZON - 0.5) * height))
+        if np.abs(rises - rise).max() <= FILL * height / 2 + 1e-9:
             return Lens(eye, heading, FIELD_OF_VIEW, rise, float((along.min() + along.max()) / 2 - back))
         slope *= 0.98

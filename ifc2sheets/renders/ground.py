@@ -27,7 +27,7 @@ class Ground:
     def height(self, places: Floats) -> Floats:
         """Return the height at (n, 2) places."""
         squares = ((places[:, None] - self.marks[:, :2]) ** 2).sum(2)
-        weights = (squares + 0.25) ** -3.0
+        weights = (squares + 1) ** -3.0
         mean = self.marks[:, 2].mean()
         share = np.clip(1 - squares.min(1) / LEVELS_OUT**2, 0, 1) ** 2
         heights: Floats = mean + share * (weights @ (self.marks[:, 2] - mean)) / weights.sum(1)

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Shape
+from ..arrays import Floats, Ints, Shape
 from ..model.model import Model
-from ..projection.mesh import cross, lengths
-from .exteriors import spread_directions
+from .clearance import UP, is_in_solid, spread_directions
 from .lens import Lens
 from .rays import cast
 from .stage import Stage
@@ -34,7 +33,7 @@ LEAST_INTEREST = 0.025
 MOST_ONE_PLANE = 0.55
 MOST_CLOSE, CLOSE = 0.2, 1.0
 LEAST_DEPTH = 1.7  # metres, as the median
-UP = np.array([0, 0, 1.0])
+LEAST_MERIT = 0.06  # a bare cupboard with its door in view has less
 
 
 class RoomView(NamedTuple):
@@ -74,7 +73,11 @@ def _repeats(model: Model, view: RoomView, other: RoomView) -> bool:
     a, b = model.rooms.footprints[[view.room, other.room]]
     if model.rooms.level[view.room] == model.rooms.level[other.room] and (a & b).area > 0.5 * min(a.area, b.area):
         return True
-    return bool(abs(a.area - b.area) < 0.03 * a.area and _difference(view, other) < 0.15)
+    return _are_twins(a, b) and _difference(view, other) < 0.15
+
+
+def _are_twins(a: Shape, b: Shape) -> bool:
+    return math.isclose(a.area, b.area, rel_tol=0.03) and math.isclose(a.length, b.length, rel_tol=0.03)
 
 
 def _difference(view: RoomView, other: RoomView) -> float:
@@ -82,13 +85,14 @@ def _difference(view: RoomView, other: RoomView) -> float:
 
 
 def _novelty(model: Model, view: RoomView, chosen: list[RoomView]) -> float:
-    novelty, area = 1.0, model.rooms.footprints[view.room].area
+    novelty = 1.0
     for other in chosen:
-        if abs(model.rooms.footprints[other.room].area - area) < 0.03 * area:
+        if _are_twins(*model.rooms.footprints[[view.room, other.room]]):
             novelty *= 0.4
         if _difference(view, other) < 0.25:
             novelty *= 0.75
-    return novelty
+    unseen = np.all([other.contents < LEAST_INTEREST for other in chosen], axis=0)
+    return novelty * (1 + float((unseen & (view.contents > LEAST_INTEREST)) @ np.array(list(INTEREST.values()))))
 
 
 def _places(footprint: Shape) -> Floats:
@@ -115,25 +119,7 @@ def _eyes(model: Model, stage: Stage, room: int) -> Floats:
     return clear
 
 
-def is_in_solid(model: Model, point: Floats) -> bool:
-    """Tell whether a part winds round a point or, if its faces disagree about their sides, mostly encloses it."""
-    mesh = model.scene.mesh
-    for part in np.flatnonzero(((mesh.bounds[:, 0] < point) & (point < mesh.bounds[:, 1])).all(1) & mesh.solid):
-        a, b, c = (mesh.triangles(np.array([part]))[0] - point).transpose(1, 0, 2)
-        volume = (a * cross(b, c)).sum(1)
-        if mesh.oriented[part]:
-            la, lb, lc = lengths(a), lengths(b), lengths(c)
-            spread = la * lb * lc + (a * b).sum(1) * lc + (b * c).sum(1) * la + (c * a).sum(1) * lb
-            inside = abs(np.arctan2(volume, spread).sum()) > math.pi
-        else:
-            sides = np.array([cross(u, v) @ spread_directions(9).T for u, v in ((a, b), (b, c), (c, a))])
-            inside = np.mean((sides * volume[:, None] > 0).all(0).sum(0) % 2) > 0.5
-        if inside:
-            return True
-    return False
-
-
-def _best_view(model: Model, stage: Stage, room: int, kind: Floats) -> RoomView | None:
+def _best_view(model: Model, stage: Stage, room: int, kind: Ints) -> RoomView | None:
     footprint, views = model.rooms.footprints[room], []
     middle, eyes = np.array(footprint.centroid.coords[0]), _eyes(model, stage, room)
     covered = len(eyes) > 0 and bool(np.mean(cast(stage.tree, eyes, UP)[0] >= 0) > 0.5)
@@ -148,10 +134,10 @@ def _best_view(model: Model, stage: Stage, room: int, kind: Floats) -> RoomView 
                 merit *= min(footprint.area, 80) ** 0.25
                 views.append(RoomView(room, replace(lens, focus=focus), round(merit, 3), covered, contents))
     views.sort(key=lambda view: -view.merit)
-    return next((view for view in views if not is_in_solid(model, view.lens.eye)), None)
+    return next((view for view in views if view.merit > LEAST_MERIT and not is_in_solid(model, view.lens.eye)), None)
 
 
-def _judge(stage: Stage, lens: Lens, kind: Floats, room: Shape) -> tuple[float, float, Floats] | None:
+def _judge(stage: Stage, lens: Lens, kind: Ints, room: Shape) -> tuple[float, float, Floats] | None:
     """Return a view's merit, its focus and its contents, or None if it is not worth having."""
     steps = lens.rays(*GRID).reshape(-1, 3)
     faces, depths = cast(stage.tree, lens.eye, steps)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..projection.kernels import helper, kernel
+from ..projection.kernels import inlined, kernel
 from .lens import HEIGHT, SAMPLES, WIDTH
-from .rays import Tree, Vector, meet, trace
+from .rays import Tree, Vector, as_index, meet, trace
 
 LIFT = 0.003  # metres off a surface at which its rays start, so that no face shades itself or its twin
 CELL = 4  # pixels a side that share one probe
 RAYS = 6  # from each probe
+USUAL_OPENNESS = 0.7
 TILE = 4  # probes a side that together cover all directions
 
 
@@ -42,24 +43,24 @@ def _hemisphere() -> Floats:
 HEMISPHERE = _hemisphere()
 
 
-@helper
+@inlined
 def dot(a: Vector, b: Vector) -> float:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
-@helper
+@inlined
 def moved(point: Vector, way: Vector, distance: float) -> Vector:
     return point[0] + way[0] * distance, point[1] + way[1] * distance, point[2] + way[2] * distance
 
 
-@helper
+@inlined
 def ray_through(m: Floats, row: int, column: int) -> Vector:
     """Return the step from the eye through a sample that gains a metre of depth."""
     x, y = (column + 0.5) / SAMPLES, (row + 0.5) / SAMPLES
     return m[0, 0] * x + m[0, 1] * y + m[0, 2], m[1, 0] * x + m[1, 1] * y + m[1, 2], m[2, 1] * y + m[2, 2]
 
 
-@helper
+@inlined
 def surface(planes: Floats, face: int, eye: Vector, step: Vector) -> tuple[Vector, float]:
     """Return a face's normal on the eye's side, and the depth at which a ray meets its plane."""
     normal = (planes[face, 0], planes[face, 1], planes[face, 2])
@@ -68,7 +69,7 @@ def surface(planes: Floats, face: int, eye: Vector, step: Vector) -> tuple[Vecto
     return (normal if slope < 0 else (-normal[0], -normal[1], -normal[2])), depth
 
 
-@helper
+@inlined
 def is_sunlit(shot: Shot, stack: Ints, point: Vector, normal: Vector) -> bool:
     """The stack's last place keeps the face that cast the last shadow, as it most likely casts this one."""
     if dot(normal, shot.sun) <= 0.01:
@@ -80,8 +81,8 @@ def is_sunlit(shot: Shot, stack: Ints, point: Vector, normal: Vector) -> bool:
     return bool(stack[last] < 0)
 
 
-@helper
-def gather(shot: Shot, stack: Ints, point: Vector, normal: Vector, pattern: int) -> float:
+@inlined
+def _gather(shot: Shot, stack: Ints, point: Vector, normal: Vector, pattern: int) -> float:
     """Return how open a point is to its surroundings, from 0 to 1."""
     x, y, z = normal
     level = math.hypot(x, y)
@@ -96,7 +97,7 @@ def gather(shot: Shot, stack: Ints, point: Vector, normal: Vector, pattern: int)
     return total / RAYS
 
 
-@helper
+@inlined
 def likeness(probes: Floats, row: int, column: int, point: Vector, normal: Vector, slack: float) -> float:
     """Return 1 for a probe in a point's own plane, down to 0 for one on another surface."""
     p = probes
@@ -105,7 +106,7 @@ def likeness(probes: Floats, row: int, column: int, point: Vector, normal: Vecto
     return max(facing * 5 - 4, 0.0) * max(1 - abs(off) / slack, 0.0)
 
 
-@helper
+@inlined
 def slack_at(depth: float) -> float:
     return 0.01 + 0.003 * depth
 
@@ -116,7 +117,7 @@ def probe(shot: Shot, stack: Ints, faces: Ints, probes: Floats, sunlit: Ints) ->
     for y in range(HEIGHT):
         for x in range(WIDTH):
             row, column = y * SAMPLES + SAMPLES // 2, x * SAMPLES + SAMPLES // 2
-            face = np.int64(faces[row, column])
+            face = as_index(faces[row, column])
             if face < 0:
                 continue
             step = ray_through(shot.pixel_to_ray, row, column)
@@ -128,25 +129,26 @@ def probe(shot: Shot, stack: Ints, faces: Ints, probes: Floats, sunlit: Ints) ->
                 for axis in range(3):
                     probes[row, column, axis], probes[row, column, axis + 3] = point[axis], normal[axis]
                 probes[row, column, 6] = depth
-                probes[row, column, 7] = gather(shot, stack, point, normal, row % TILE * TILE + column % TILE)
+                probes[row, column, 7] = _gather(shot, stack, point, normal, row % TILE * TILE + column % TILE)
     rows, columns = probes.shape[:2]
     for row in range(rows):
         for column in range(columns):
             point = (probes[row, column, 0], probes[row, column, 1], probes[row, column, 2])
             normal = (probes[row, column, 3], probes[row, column, 4], probes[row, column, 5])
-            slack, total, weights = slack_at(probes[row, column, 6]), 0.0, 1e-9
+            slack, total, weights = slack_at(probes[row, column, 6]), 0.0, 0.0
             # A tent as wide as two tiles gives every direction the same weight, so the tile's pattern cancels.
             for y in range(max(row - TILE + 1, 0), min(row + TILE, rows)):
                 for x in range(max(column - TILE + 1, 0), min(column + TILE, columns)):
-                    weight = (TILE - abs(y - row)) * (TILE - abs(x - column))
-                    weight *= likeness(probes, y, x, point, normal, slack)
+                    tent = (TILE - abs(y - row)) * (TILE - abs(x - column))
+                    weight = tent * likeness(probes, y, x, point, normal, slack)
                     total, weights = total + weight * probes[y, x, 7], weights + weight
-            probes[row, column, 8] = total / weights
+            doubt = max(TILE**4 / 3 - weights, 0.0)  # a ledge or a bar has too few probes, and would be blotchy
+            probes[row, column, 8] = (total + doubt * USUAL_OPENNESS) / (weights + doubt)
 
 
-@helper
+@inlined
 def openness_at(probes: Floats, row: int, column: int, point: Vector, normal: Vector, depth: float) -> float:
-    """Return a sample's openness from the probes around it that lie on its surface, or -1 if none does."""
+    """Return a sample's openness from the probes around it that lie on its surface."""
     y, x = (row + 0.5) / (SAMPLES * CELL) - 0.5, (column + 0.5) / (SAMPLES * CELL) - 0.5
     slack, total, weights = slack_at(depth), 0.0, 0.0
     for radius in (1, 3):
@@ -157,4 +159,4 @@ def openness_at(probes: Floats, row: int, column: int, point: Vector, normal: Ve
                 total, weights = total + weight * probes[j, i, 8], weights + weight
         if weights > 0.01:
             return total / weights
-    return -1.0
+    return USUAL_OPENNESS

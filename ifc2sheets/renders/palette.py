@@ -64,7 +64,7 @@ def _panes(triangles: Floats) -> Bools:
     longest = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2).max(1)
     broad = 2 * areas > NARROWEST_PANE * longest
     if not broad.any():
-        return broad
+        return np.zeros(len(triangles), bool)
     facing = normals[np.where(broad, areas, 0).argmax()]
     broad &= (np.abs(normals @ facing) > 0.3) | (2 * areas > 2.5 * NARROWEST_PANE * longest)  # not a deep lining
     parallel, plane = np.abs(normals @ facing) > 0.999, np.rint(triangles[:, 0] @ facing / 0.001)

@@ -5,17 +5,17 @@ import math
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..projection.kernels import helper, kernel
+from ..projection.kernels import inlined, kernel
 from .lens import HEIGHT, SAMPLES, WIDTH, Lens, faces_seen
-from .light import CELL, Shot, dot, gather, is_sunlit, moved, openness_at, probe, ray_through, surface
-from .rays import Vector, cast, new_stack
+from .light import CELL, Shot, dot, is_sunlit, moved, openness_at, probe, ray_through, surface
+from .rays import Vector, as_index, cast, new_stack
 from .stage import Stage
 
 SUN_HEIGHT = math.radians(38)
 # Degrees left of the view's direction. The one that lights most of what is in view is taken.
 SUNS_OUTSIDE, SUNS_INSIDE = (128, -128), (50, -50, 105, -105)
-SUNLIGHT = (0.92, 0.84, 0.71)
-SKYLIGHT, GROUNDLIGHT = (0.54, 0.60, 0.70), (0.48, 0.46, 0.42)
+SUNLIGHT = (0.88, 0.79, 0.64)
+SKYLIGHT, GROUNDLIGHT = (0.55, 0.62, 0.75), (0.55, 0.54, 0.52)
 ROOMLIGHT = (0.93, 0.91, 0.87)
 ZENITH, HAZE = (0.24, 0.44, 0.80), (0.78, 0.84, 0.90)
 HAZE_DEPTH = 500.0  # metres
@@ -36,33 +36,33 @@ def _tone_curve() -> Ints:
 TONES = _tone_curve()
 
 
-@helper
+@inlined
 def _mix(a: Vector, b: Vector, share: float) -> Vector:
     return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
 
 
-@helper
+@inlined
 def _scaled(a: Vector, factor: float) -> Vector:
     return a[0] * factor, a[1] * factor, a[2] * factor
 
 
-@helper
+@inlined
 def _product(a: Vector, b: Vector) -> Vector:
     return a[0] * b[0], a[1] * b[1], a[2] * b[2]
 
 
-@helper
+@inlined
 def _reflectance(colours: Floats, face: int) -> Vector:
     return np.float64(colours[face, 0]), np.float64(colours[face, 1]), np.float64(colours[face, 2])
 
 
-@helper
+@inlined
 def _sky(way: Vector) -> Vector:
     height = max(way[2], 0.0) / math.sqrt(dot(way, way))
     return _mix(HAZE, ZENITH, 1.3 * height / (height + 0.35))
 
 
-@helper
+@inlined
 def _shade(shot: Shot, stack: Ints, probes: Floats, face: int, row: int, column: int, sun: int, pane: int) -> Vector:
     """Return the light from one sample. `sun` is 1 or 0, or -1 if a ray must tell."""
     step = ray_through(shot.pixel_to_ray, row, column)
@@ -71,20 +71,18 @@ def _shade(shot: Shot, stack: Ints, probes: Floats, face: int, row: int, column:
         normal, depth = surface(shot.planes, face, shot.eye, step)
         point = moved(shot.eye, step, depth)
         openness = openness_at(probes, row, column, point, normal, depth)
-        if openness < 0:
-            openness = gather(shot, stack, point, normal, (row + 5 * column) % 16)
         lit = is_sunlit(shot, stack, point, normal) if sun < 0 else sun > 0
-        normal = (0.0, 0.0, 1.0) if is_ground else normal  # its facets must not show
+        normal = _mix(normal, (0.0, 0.0, 1.0), 0.7) if is_ground else normal  # a slope should show, its facets hardly
         toward_sun = dot(normal, shot.sun)
         own = _reflectance(shot.colours, face)
         if shot.indoors and not is_ground:
             # Light from the sun's side and from above, so that no two sides of a room are alike.
             side = normal[0] * shot.sun[0] + normal[1] * shot.sun[1]
-            light = _scaled(ROOMLIGHT, (1 + 0.2 * side + 0.04 * normal[2]) * (0.3 + 0.7 * openness))
+            light = _scaled(ROOMLIGHT, (0.96 + 0.22 * side - 0.06 * normal[2]) * (0.3 + 0.7 * openness))
             own = _scaled(own, (0.2 + 0.3 * (own[0] + own[1] + own[2])) ** -0.45)  # as the eye adapts to dark finishes
         else:
             light = _mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * normal[2])
-            light = _scaled(light, (1 + 0.15 * toward_sun) * (0.28 + 0.72 * openness))
+            light = _scaled(light, (1 + 0.1 * toward_sun) * (0.28 + 0.72 * openness))
         light = moved(light, SUNLIGHT, max(toward_sun, 0.0) * lit * (1.3 if shot.indoors else 1.0))
         colour = _product(light, own)
         if is_ground:
@@ -102,7 +100,7 @@ def _shade(shot: Shot, stack: Ints, probes: Floats, face: int, row: int, column:
     return colour
 
 
-@helper
+@inlined
 def _is_edge(shot: Shot, one: int, other: int, row: int, column: int) -> bool:
     """Tell whether two faces that meet at a sample make a crease, a step or an outline."""
     if (one < 0 or shot.first_ground <= one < shot.first_glass) and (
@@ -123,9 +121,9 @@ def _despeckle(shot: Shot, faces: Ints) -> None:
     """Cover the single samples at which a buried face reaches a surface, as a floor's top does its facade."""
     for row in range(1, faces.shape[0] - 1):
         for column in range(1, faces.shape[1] - 1):
-            face = np.int64(faces[row, column])
+            face = as_index(faces[row, column])
             for j, i in ((1, 0), (0, 1)):
-                one, other = np.int64(faces[row - j, column - i]), np.int64(faces[row + j, column + i])
+                one, other = as_index(faces[row - j, column - i]), as_index(faces[row + j, column + i])
                 if one != face and other != face and min(one, other, face) >= 0:
                     step = ray_through(shot.pixel_to_ray, row, column)
                     gap = surface(shot.planes, face, shot.eye, step)[1] - surface(shot.planes, one, shot.eye, step)[1]
@@ -141,10 +139,10 @@ def _develop(shot: Shot, stack: Ints, faces: Ints, panes: Ints, probes: Floats, 
         for x in range(WIDTH):
             top, left = y * SAMPLES, x * SAMPLES
             row, column = top + SAMPLES // 2, left + SAMPLES // 2
-            sun = np.int64(sunlit[y, x])
+            sun = as_index(sunlit[y, x])
             around = sunlit[max(y - 1, 0), x] + sunlit[min(y + 1, HEIGHT - 1), x]
             is_even = around + sunlit[y, max(x - 1, 0)] + sunlit[y, min(x + 1, WIDTH - 1)] == 4 * sun
-            middle, middle_pane = np.int64(faces[row, column]), np.int64(panes[row, column])
+            middle, middle_pane = as_index(faces[row, column]), as_index(panes[row, column])
             total = centre = _shade(shot, stack, probes, middle, row, column, sun, middle_pane)
             mixed = 0
             for row in range(top, min(top + SAMPLES, bottom) + 1):
@@ -154,16 +152,16 @@ def _develop(shot: Shot, stack: Ints, faces: Ints, panes: Ints, probes: Floats, 
                 total, last, last_pane, colour = (0.0, 0.0, 0.0), middle, middle_pane, centre
                 for row in range(top, top + SAMPLES):
                     for column in range(left, left + SAMPLES):
-                        face, pane = np.int64(faces[row, column]), np.int64(panes[row, column])
+                        face, pane = as_index(faces[row, column]), as_index(panes[row, column])
                         if is_even and face == middle and pane == middle_pane:
                             colour = centre
                         elif not is_even or face != last or pane != last_pane:
-                            colour = _shade(shot, stack, probes, face, row, column, np.int64(-1), pane)
+                            colour = _shade(shot, stack, probes, face, row, column, as_index(-1), pane)
                         last, last_pane, weight = face, pane, 1.0
                         for j, i in ((min(row + 1, bottom), column), (row, min(column + 1, right))):
-                            if faces[j, i] != face and _is_edge(shot, face, np.int64(faces[j, i]), row, column):
+                            if faces[j, i] != face and _is_edge(shot, face, as_index(faces[j, i]), row, column):
                                 weight = EDGE_SHADE
-                            elif panes[j, i] != pane and _is_edge(shot, pane, np.int64(panes[j, i]), row, column):
+                            elif panes[j, i] != pane and _is_edge(shot, pane, as_index(panes[j, i]), row, column):
                                 weight = min(weight, GLASS_EDGE_SHADE)
                         total = moved(total, colour, weight / SAMPLES**2)
             for channel in range(3):
@@ -172,7 +170,8 @@ def _develop(shot: Shot, stack: Ints, faces: Ints, panes: Ints, probes: Floats, 
 
 def _sun(lens: Lens, degrees: float) -> Floats:
     turn = lens.heading + math.radians(degrees)
-    return np.array([math.cos(turn), math.sin(turn), math.tan(SUN_HEIGHT)]) * math.cos(SUN_HEIGHT)
+    level = math.cos(SUN_HEIGHT)
+    return np.array([level * math.cos(turn), level * math.sin(turn), math.sin(SUN_HEIGHT)])
 
 
 def _best_sun(stage: Stage, lens: Lens, choices: tuple[int, ...]) -> Floats:

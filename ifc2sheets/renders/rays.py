@@ -1,13 +1,16 @@
 """Rays among the triangles, for shadows, for the light of the sky and for trying out viewpoints."""
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..projection.kernels import helper, kernel
+from ..projection.kernels import inlined, kernel
 
 Vector: TypeAlias = tuple[float, float, float]
+
+as_index: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # so that each helper compiles once
 
 LEAF = 4  # faces
 BINS = 12
@@ -23,26 +26,26 @@ class Tree(NamedTuple):
     order: Ints
 
 
-@helper
+@inlined
 def _empty(boxes: Floats, row: int) -> None:
     for axis in range(3):
         boxes[row, axis], boxes[row, axis + 3] = np.inf, -np.inf
 
 
-@helper
+@inlined
 def _grow(boxes: Floats, row: int, others: Floats, other: int) -> None:
     for axis in range(3):
         boxes[row, axis] = min(boxes[row, axis], others[other, axis])
         boxes[row, axis + 3] = max(boxes[row, axis + 3], others[other, axis + 3])
 
 
-@helper
+@inlined
 def _area(boxes: Floats, row: int) -> float:
     x, y, z = boxes[row, 3] - boxes[row, 0], boxes[row, 4] - boxes[row, 1], boxes[row, 5] - boxes[row, 2]
     return float(x * y + y * z + z * x)
 
 
-@helper
+@inlined
 def _best_split(own: Floats, start: int, end: int, bins: Floats, tally: Floats) -> tuple[int, float]:
     """Return the axis, or -1, and twice the place at which to divide these boxes by their centres."""
     best, best_axis, best_place = np.inf, -1, 0.0
@@ -79,7 +82,7 @@ def _best_split(own: Floats, start: int, end: int, bins: Floats, tally: Floats) 
 def _divide(own: Floats, order: Ints, boxes: Floats, links: Ints, depths: Ints, bins: Floats, tally: Floats) -> int:
     node, count = 0, 1
     while node < count:
-        start, end = np.int64(links[node, 0]), np.int64(links[node, 0] + links[node, 1])
+        start, end = as_index(links[node, 0]), as_index(links[node, 0] + links[node, 1])
         _empty(boxes, node)
         for k in range(start, end):
             _grow(boxes, node, own, k)
@@ -92,7 +95,7 @@ def _divide(own: Floats, order: Ints, boxes: Floats, links: Ints, depths: Ints, 
                     for column in range(6):
                         own[k, column], own[middle, column] = own[middle, column], own[k, column]
                     middle += 1
-            if middle == start or middle == end:
+            if not start < middle < end:
                 middle = (start + end) // 2
             links[node, 0], links[node, 1] = count, 0
             links[count, 0], links[count, 1] = start, middle - start
@@ -115,7 +118,7 @@ def build_tree(triangles: Floats) -> Tree:
     return Tree(triangles, boxes[:count], links[:count], order)
 
 
-@helper
+@inlined
 def meet(t: Floats, face: int, start: Vector, way: Vector) -> float:
     """Return how far along a ray a triangle lies, or infinity."""
     ax, ay, az = np.float64(t[face, 0, 0]), np.float64(t[face, 0, 1]), np.float64(t[face, 0, 2])
@@ -131,7 +134,7 @@ def meet(t: Floats, face: int, start: Vector, way: Vector) -> float:
     return float(distance) if (u >= -1e-7) & (v >= -1e-7) & (u + v <= 1 + 1e-7) & (distance > 0) else np.inf
 
 
-@helper
+@inlined
 def _enter(boxes: Floats, node: int, start: Vector, inverse: Vector, reach: float) -> float:
     """Return how far along a ray it enters a box, or infinity."""
     x0, x1 = (boxes[node, 0] - start[0]) * inverse[0], (boxes[node, 3] - start[0]) * inverse[0]
@@ -142,7 +145,7 @@ def _enter(boxes: Floats, node: int, start: Vector, inverse: Vector, reach: floa
     return float(near) if near <= far + 1e-9 else np.inf
 
 
-@helper
+@inlined
 def trace(
     tree: Tree, stack: Ints, start: Vector, way: Vector, reach: float, faces: int, nearest: bool
 ) -> tuple[int, float]:
@@ -151,7 +154,7 @@ def trace(
     inverse = (1 / (way[0] + 1e-30), 1 / (way[1] + 1e-30), 1 / (way[2] + 1e-30))
     found, node, waiting = -1, 0, 0
     while True:
-        first, count = np.int64(links[node, 0]), np.int64(links[node, 1])
+        first, count = as_index(links[node, 0]), as_index(links[node, 1])
         if count == 0:
             left, right = _enter(boxes, first, start, inverse, reach), _enter(boxes, first + 1, start, inverse, reach)
             if min(left, right) < np.inf:
@@ -162,9 +165,9 @@ def trace(
                 continue
         for k in range(first, first + count):
             if order[k] < faces:
-                distance = meet(triangles, np.int64(order[k]), start, way)
+                distance = meet(triangles, as_index(order[k]), start, way)
                 if distance < reach:
-                    found, reach = np.int64(order[k]), distance
+                    found, reach = as_index(order[k]), distance
         if waiting == 0 or (found >= 0 and not nearest):
             return found, reach
         waiting -= 1
