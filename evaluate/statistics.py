@@ -40,6 +40,7 @@ def difference_interval(differences: Sequence[int], buildings: Sequence[str]) ->
     variance, count = _variance_of_mean(differences, buildings)
     unclustered, size = _variance_of_mean(differences, range(len(differences)))
     half = student(max((count if count > 1 else size) - 1, 1)) * math.sqrt(max(variance, unclustered))
+    half = half or 3 / size  # pairs that all agree have no variance; this is the rule of three
     return max(-1.0, fmean(differences) - half), min(1.0, fmean(differences) + half)
 
 

@@ -3,11 +3,11 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import islice
 
 import numpy as np
 
 from ifc2sheets.progress import Progress
+from ifc2sheets.records import Picture
 
 from ..plates import DRAWINGS, Plate
 from ..questions import in_turn
@@ -18,28 +18,40 @@ from .likeness import clusters, describe
 SAME_PICTURE = 0.002  # cosine distance
 
 
-def _is_telling(sheet: Sheet) -> bool:
-    """Tell whether a drawing has anything to match with the outside, which a cellar's plan has not."""
-    if sheet.drawing.kind != "plan" or not sheet.source.is_ifc:
-        return True
-    outside = {name for elevation in sheet.source.of("elevation") for name in elevation.markable}
-    storeys = [storey.name for storey in sheet.source.folder.building.storeys]
-    openings = [
-        (storeys.index(str(plan.drawing.storey)), thing)
-        for plan in sheet.source.plans
-        for name, thing in plan.markable.items()
-        if name in outside and thing.category in OPENINGS and plan.drawing.storey in storeys
-    ]
-    entrance = min((storey for storey, thing in openings if thing.category == "door"), default=0)
-    return not openings or any(thing.sheet is sheet and storey >= entrance for storey, thing in openings)
+def _telling(source: Source) -> list[Sheet]:
+    """Return the drawings that have something to match, which a blank facade or a cellar's plan has not."""
+
+    def openings(sheet: Sheet) -> dict[str, str]:
+        return {name: thing.category for name, thing in sheet.markable.items() if thing.category in OPENINGS}
+
+    plans, elevations = source.plans, source.of("elevation")
+    if source.is_ifc:  # its plans rise in order, and all its openings are on record
+        outside = {name: kind for sheet in elevations for name, kind in openings(sheet).items()}
+        kinds = [{outside[name] for name in openings(plan).keys() & outside.keys()} for plan in plans]
+        entrance = next((k for k, own in enumerate(kinds) if "door" in own), 0)
+        plans = [plan for plan, own in zip(plans[entrance:], kinds[entrance:], strict=True) if own] or plans
+        elevations = [sheet for sheet in elevations if openings(sheet)] or elevations
+    return [*plans, *elevations, *source.of("section")]
+
+
+def _is_blind(source: Source, picture: Picture) -> bool:
+    """Tell whether a rendered interior faces none of its room's windows, and so has no tie to the outside."""
+    to_frame, viewpoint = source.folder.building.world_to_frame, picture.viewpoint
+    if picture.role != "interior" or not (to_frame and viewpoint):
+        return False
+    eye, ahead = np.array(to_frame)[:2] @ (*viewpoint.eye, 1), np.array(to_frame)[:2, :3] @ viewpoint.toward
+    windows = (one for one in source.components.values() if one.category == "window" and one.rooms == [picture.room])
+    ways = np.reshape([one.bounds for one in windows if one.bounds], (-1, 2, 3)).mean(1)[:, :2] - eye
+    return not (
+        ways @ ahead > np.hypot(*ways.T) * np.hypot(*ahead) * np.cos(np.radians(viewpoint.field_of_view / 2))
+    ).any()
 
 
 def _plates(source: Source) -> list[Plate]:
-    sheets = [*source.plans, *source.of("elevation", "section")]
     drawings = [
         Plate(source.id, sheet.id, sheet.drawing.kind, path)
-        for sheet in sheets
-        if (path := sheet.image("no-text")) and _is_telling(sheet)
+        for sheet in _telling(source)
+        if (path := sheet.image("no-text"))
     ]
     pictures = source.folder.building.pictures if source.sheets else []
     return drawings + [Plate(source.id, one.picture_id, one.role, source.folder.path / one.image) for one in pictures]
@@ -49,6 +61,8 @@ class Library:
     def __init__(self, sources: list[Source], embedding: str | None, progress: Progress) -> None:
         self.vectors = describe([plate for source in sources for plate in _plates(source)], embedding, progress)
         self.copies = find_copies([source.folder.building for source in sources])
+        pictures = ((source, picture) for source in sources for picture in source.folder.building.pictures)
+        self._blind = {(source.id, picture.picture_id) for source, picture in pictures if _is_blind(source, picture)}
         self._styles = {source.id: source.folder.building.options.get("style") for source in sources}
         self._of_kind: dict[str, list[Plate]] = defaultdict(list)
         self._own: dict[str, list[Plate]] = defaultdict(list)
@@ -67,11 +81,14 @@ class Library:
     def of(self, building: str, *kinds: str) -> list[Plate]:
         return [plate for plate in self._own[building] if plate.kind in kinds]
 
+    def is_telling(self, plate: Plate) -> bool:
+        return (plate.building_id, plate.name) not in self._blind
+
     def diverse(self, plates: list[Plate], count: int, rng: random.Random) -> list[Plate]:
         """Return the most central picture of each cluster, and then further ones in turn."""
         plates = rng.sample(plates, len(plates))
         groups = clusters(np.array([self.vectors[plate] for plate in plates])) if plates else []
-        return [plates[k] for k in islice(in_turn(groups), count)]
+        return sorted((plates[k] for k in in_turn(groups)), key=lambda plate: not self.is_telling(plate))[:count]
 
     def nearest(self, plate: Plate, count: int, with_drawings: bool, fits: Callable[[Plate], object]) -> list[Plate]:
         """Return the most similar pictures that fit, each of another building and none of a copy."""

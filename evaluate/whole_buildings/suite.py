@@ -77,10 +77,11 @@ def _matches(library: Library, family: str, buildings: list[str], rng: random.Ra
     with_drawings = any(given.kinds[0] in DRAWINGS for given in archetype.given)
 
     def can_be_right(plate: Plate) -> bool:
-        own = (library.of(plate.building_id, *given.kinds) for given in archetype.given)
-        return all(
-            len(set(plates) - {plate}) >= given.fewest for plates, given in zip(own, archetype.given, strict=True)
-        )
+        for kinds, fewest, _ in archetype.given:
+            others = set(library.of(plate.building_id, *kinds)) - {plate}
+            if len(others) < fewest or not any(map(library.is_telling, others)):
+                return False
+        return library.is_telling(plate)
 
     for seed in filter(can_be_right, _seeds(library, buildings, archetype.choices, rng)):
         four = [seed, *library.nearest(seed, 3, with_drawings, can_be_right)]

@@ -36,7 +36,7 @@ def by_room(rows):
     return {next(one.lettered for one in targets if one.kind == "room"): answer.answer for _, answer, targets in rows}
 
 
-def test_the_answers_are_those_of_the_script_that_writes_the_house(families):
+def test_the_answers_are_those_of_the_script_that_writes_the_house(house, families):
     def values(family):
         return {answer.answer for _, answer, _ in families[family]}
 
@@ -45,7 +45,10 @@ def test_the_answers_are_those_of_the_script_that_writes_the_house(families):
     assert values("clear_height") <= {"2.64 m", "2.62 m"}
     assert values("sill_height") <= {"0.60 m", "0.90 m", "1.00 m", "1.10 m", "0.80 m"}
     assert by_room(families["glazing_ratio"])["Living room"] == f"{100 * (2.4 + 0.9) * 1.6 / 18.1:.1f}%"
-    assert by_room(families["room_volume"])["Kitchen"] == "45.3 m³"  # 17.14 m² by 2.64 m
+    for _, answer, (room, _) in families["room_volume"]:
+        (area,) = (one.area for one in house.building.rooms if one.entity_id == room.entity_id)
+        height = 2.64 if "ground" in room.drawing_id else 2.62
+        assert float(answer.answer.removesuffix(" m³")) == pytest.approx(area * height, abs=0.05)
     assert all(room == answer for room, answer in by_room(families["lit_room"]).items())
     assert len(families) == 8
 
