@@ -1,6 +1,7 @@
 """People's own short-answer items: a table of questions, with their figures beside it."""
 
 import csv
+import difflib
 import hashlib
 import io
 import re
@@ -84,10 +85,13 @@ def _rows(table: Path) -> list[Row]:
     if table.suffix.lower() in (".jsonl", ".ndjson"):
         found = [line.root for line in read_lines(table, RootModel[dict[str, Any]])]
     elif table.suffix.lower() in (".csv", ".tsv", ".txt"):
-        text = re.sub(r"\A(?:sep=.\n)?(?:[\s,;]*\n)?", "", read_text(table))
-        separator = max(",;\t", key=text.partition("\n")[0].count)
+        text = read_text(table)
+        start = re.search(r"(?im)^(?=.*\bquestion\b)(?=.*\banswer\b)(?=.*\bfigures\b).*", text)  # below any title
+        if start is None:
+            raise InputError(f"{table} has no header row with the columns question, answer and figures")
+        text, separator = text[start.start() :], max(",;\t", key=start[0].count)
         try:
-            header, *lines = [*csv.reader(io.StringIO(text), delimiter=separator, strict=True)] or [[]]
+            header, *lines = csv.reader(io.StringIO(text), delimiter=separator, strict=True)
         except csv.Error as error:
             raise InputError(f"{table} is not a table: {error}") from None
         if long := next((line for line in lines if "".join(line[len(header) :]).strip()), None):
@@ -99,9 +103,10 @@ def _rows(table: Path) -> list[Row]:
     else:
         raise InputError(f"{table} is neither a building folder nor a .csv or .jsonl table of questions")
     rows = [{name.strip().lower().replace("license", "licence"): _text(v) for name, v in row.items()} for row in found]
-    rows = [row for row in rows if any(row.values())]
-    if unknown := {name for row in rows for name, value in row.items() if value} - set(COLUMNS):
-        raise InputError(f"{table} has a column {min(unknown)!r}; the columns are {', '.join(COLUMNS)}")
+    for name in sorted({name for row in rows for name in row} - set(COLUMNS)):  # others are the user's own
+        if meant := difflib.get_close_matches(name, COLUMNS, 1, 0.8):
+            raise InputError(f"{table} has a column {name!r}; name it {meant[0]!r}, or something unlike that")
+    rows = [row for row in rows if any(row.get(name) for name in COLUMNS)]
     if not rows:
         raise InputError(f"{table} holds no questions")
     return [dict.fromkeys(COLUMNS, "") | row for row in rows]

@@ -125,13 +125,15 @@ AS_LINES = [
     {"question": "How many bays?", "answer": 3, "figures": ["b.jpg"]},
     {"question": "How deep?", "answer": 2.5, "unit": "m", "figures": ["a.png"]},
 ]
+TITLED = "My questions\n\n" + TABLE.replace("accepted", "accepted,remarks").replace("b.jpg,,", "b.jpg,,,check")
 AS_SAVED = "\ufeff" + TABLE.replace(",", ";").replace("4.2", "4,2").replace("question;", " Question;").replace(
     "\n", "\r\n;;;;\r\n"
 )
 
 
 @pytest.mark.parametrize(
-    ("text", "name"), [(TABLE, "q.csv"), (AS_SAVED, "Q.CSV"), ("\n".join(map(json.dumps, AS_LINES)), "q.jsonl")]
+    ("text", "name"),
+    [(TABLE, "q.csv"), (TITLED, "q.csv"), (AS_SAVED, "Q.CSV"), ("\n".join(map(json.dumps, AS_LINES)), "q.jsonl")],
 )
 def test_peoples_own_items_are_scored_by_the_same_rules(load, tmp_path, text, name):
     assert load(text, name).exit_code == 0
@@ -155,7 +157,7 @@ def test_peoples_own_items_are_scored_by_the_same_rules(load, tmp_path, text, na
         ("4.2 m", "wide", "not one number"),
         ("tolerance", "tolerence", "'tolerence'"),
         ("How deep?", "How deep, wide, long, high, is it?", "more cells"),
-        (TABLE, "", "no questions"),
+        (TABLE, "", "no header row"),
     ],
 )
 def test_a_fault_in_the_table_is_named_and_nothing_is_written(load, tmp_path, old, new, message):

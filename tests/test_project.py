@@ -1,0 +1,140 @@
+"""The project as a whole: its layers, its packages and its docs."""
+
+import ast
+import importlib
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from ifc2sheets.evaluate.runs import Response, Settings
+from ifc2sheets.evaluate.sets import About, Answer, Item
+
+from ifc2sheets.cli import COMMANDS
+from ifc2sheets.records import Building, Target, verify
+from ifc2sheets.records.lock import Lock
+
+ROOT = Path(__file__).parents[1]
+LAYERS = ("gni", "natural", "evaluate")
+FOLDERS = ("ifc2sheets", *LAYERS, "data_manifests")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SCHEMAS = {"building": Building, "target": Target, "set": About, "item": Item, "answer": Answer}
+SCHEMAS |= {"run": Settings, "response": Response, "lock": Lock}
+
+
+def imports(path):
+    folder, *inside = path.relative_to(ROOT).parts[:-1]
+    package = ["ifc2sheets", *[folder] * (folder != "ifc2sheets"), *inside]
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = [*package[: len(package) + 1 - node.level] * bool(node.level), *filter(None, [node.module])]
+            yield from (".".join([*base, alias.name]) for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", ["ifc2sheets", *LAYERS])
+def test_the_layers_import_the_core_and_never_each_other(folder):
+    barred = tuple(f"ifc2sheets.{layer}." for layer in LAYERS if layer != folder)
+    names = {(path.name, name) for path in (ROOT / folder).rglob("*.py") for name in imports(path)}
+    assert names and not [pair for pair in names if f"{pair[1]}.".startswith(barred)]
+
+
+def loaded_by(code):
+    script = f"import sys\n{code}\nprint(*sys.modules)"
+    return set(
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    )
+
+
+def test_help_loads_no_heavy_library():
+    loaded = loaded_by("from ifc2sheets.cli import main; main(['--help'], standalone_mode=False)")
+    assert set(COMMANDS) <= loaded  # the help's own words
+    assert not loaded & {"ifcopenshell", "numba", "numpy", "shapely", "pymupdf", "openai", "flask", "pydantic", "PIL"}
+
+
+def test_natural_and_evaluate_load_neither_ifcopenshell_nor_numba():
+    paths = [path for folder in LAYERS[1:] for path in (ROOT / folder).rglob("*.py") if "exports" not in path.parts]
+    names = [".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__") for path in paths]
+    assert not loaded_by("\n".join(f"import ifc2sheets.{name}" for name in names)) & {"ifcopenshell", "numba"}
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A git repository with what a package is built from."""
+    folder = tmp_path_factory.mktemp("checkout")
+    for name in FOLDERS:
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, folder)
+    author = ["-c", "user.name=tests", "-c", "user.email=tests@example.invalid", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], [*author, "commit", "-m", "Add all"]):
+        subprocess.run(["git", *command], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+def pip(*arguments):
+    offline = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([sys.executable, "-m", "pip", *map(str, arguments), *offline], check=True)
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_installed_elsewhere_it_holds_every_file_and_builds_a_model(checkout, tmp_path, way):
+    source = f"git+{checkout.as_uri()}"
+    if way == "wheel":
+        pip("wheel", source, "-w", tmp_path)
+        (source,) = tmp_path.glob("*.whl")
+        assert {name.split("/")[0].split("-")[0] for name in zipfile.ZipFile(source).namelist()} == {"ifc2sheets"}
+    pip("install", source, "--target", tmp_path / "site")
+    for folder in FOLDERS:
+        installed = tmp_path / "site" / "ifc2sheets" / folder.removeprefix("ifc2sheets")
+        files = [path.relative_to(checkout / folder) for path in (checkout / folder).rglob("*.*")]
+        assert [file for file in files if not (installed / file).is_file()] == []
+    # Without `site`, the editable install is out of reach, and only the libraries come from this environment.
+    libraries = [path for path in sys.path if Path(path).name == "site-packages"]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), *libraries])}
+    command = [sys.executable, "-S", tmp_path / "site" / "bin" / "ifc2sheets", "build", ROOT / "examples" / "house.ifc"]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+    assert (tmp_path / "out" / "house" / "sheets.pdf").is_file() and not verify(tmp_path / "out" / "house")
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_the_schemas_in_the_docs_are_those_of_the_records(name):
+    path, schema = ROOT / "docs" / "schemas" / f"{name}.json", SCHEMAS[name].model_json_schema()
+    if os.environ.get("WRITE_SCHEMAS"):
+        path.write_text(json.dumps(schema, indent=1) + "\n", "utf-8")
+    assert json.loads(path.read_text("utf-8")) == schema, "run this test with WRITE_SCHEMAS=1"
+
+
+@pytest.mark.parametrize(
+    "package", ["records", "gni", "gni.review", "gni.corpus", "natural", "evaluate", "evaluate.study"]
+)
+def test_each_public_name_is_in_the_docs(package):
+    module, docs = importlib.import_module(f"ifc2sheets.{package}"), "".join(page.read_text("utf-8") for page in PAGES)
+    assert all(getattr(module, name) for name in module.__all__)
+    assert [name for name in module.__all__ if not re.search(rf"\b{name}\b", docs)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_of_the_docs_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readmes_offline_chain_runs(cli, tmp_path, monkeypatch):
+    (block,) = (one for one in (ROOT / "README.md").read_text("utf-8").split("```")[1::2] if "--model random" in one)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for line in block.splitlines()[1:]:
+        assert cli(*shlex.split(line, comments=True)[1:]).exit_code == 0, line
+    assert list(tmp_path.rglob("report.html"))
