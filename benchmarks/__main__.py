@@ -69,7 +69,16 @@ def corpus(models: Path, work: Path) -> None:
     row("`corpus`", command("corpus", models, "-o", work / "corpus").seconds)
 
 
-TABLES = {table.__name__: table for table in (peer, dense, growth, start, items, corpus)}
+def review(models: Path, work: Path) -> None:
+    from .reviewing import time_review
+
+    heading("reviewing ac20-institute-var-2", "s")
+    command("build", models / "ac20-institute-var-2.ifc", "-o", work / "reviewed")
+    for name, seconds in time_review(work / "reviewed").items():
+        row(name, seconds)
+
+
+TABLES = {table.__name__: table for table in (peer, dense, growth, start, items, review, corpus)}
 
 
 @click.command()

@@ -1,17 +1,23 @@
 """Write the README's picture: three sheets and a render of the example house."""
 
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pymupdf
-from ifc2sheets.gni import BuildOptions, build
 from PIL import Image, ImageOps
+
+from ifc2sheets.records import read_building
 
 HERE = Path(__file__).parent
 TILE, GAP = (1000, 707), 12
 
 with tempfile.TemporaryDirectory() as work:
-    folder = build(HERE / "house.ifc", Path(work, "house"), BuildOptions(renders=True))
+    subprocess.run(
+        [sys.executable, "-m", "ifc2sheets", "build", HERE / "house.ifc", "--renders", "-o", work], check=True
+    )
+    folder = read_building(work)
     pages = {drawing.drawing_id: drawing.page or 0 for drawing in folder.building.drawings}
     with pymupdf.open(folder.path / "sheets.pdf") as pdf:
         names = ("plan-ground-floor", "section-b", "elevation-south")

@@ -49,12 +49,11 @@ def sha256(path: Path) -> str:
 
 
 def lockable_files(folder: Path) -> list[str]:
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(
-        path.as_posix()
-        for path in paths
-        if path.parts[0] not in (LOCK, *OUTSIDE_LOCK) and path.name not in FILE_MANAGER_LITTER
-    )
+    """Return the files that a lock covers. Reviews are outside it, also those of the buildings in a corpus."""
+    paths = [path for path in folder.rglob("*") if path.is_file() and path.name not in FILE_MANAGER_LITTER]
+    locked = {folder, *(path.parent for path in paths if path.name == LOCK)}
+    outside = {folder / LOCK, *(one / name for one in locked for name in OUTSIDE_LOCK)}
+    return sorted(path.relative_to(folder).as_posix() for path in paths if outside.isdisjoint((path, *path.parents)))
 
 
 def relative_path(target: Path, start: Path) -> str:

@@ -85,7 +85,6 @@ def test_a_second_run_builds_only_what_is_missing_or_stale_and_keeps_reviews(mod
     assert read_building(corpus / "buildings" / "same").building.options["style"] == "outline"
 
 
-@pytest.mark.xfail(strict=True, reason="lockable_files passes over reviews/ only at the top of a folder")
 def test_reviews_are_outside_the_corpus_lock(models, tmp_path):
     build_corpus(models("one"), tmp_path / "corpus")
     reject(tmp_path / "corpus" / "buildings" / "one")
