@@ -26,7 +26,7 @@ def test_a_building_and_its_review(stored):
 
 def test_sets_a_run_and_scores(stored):
     assert not verify(stored / "scores") and not verify(stored / "short")
-    assert [answer.rule.unit for answer in read_answers(read_set(stored / "short")).values()] == ["%"]
+    assert [(one.answer, one.rule.tolerance) for one in read_answers(read_set(stored / "short")).values()] == [("2", 0)]
     assert run_model(stored / "set", "constant", stored / "run").requests == 0
     assert score(stored / "set", stored / "run")["runs"][0]["overall"]["correct"] == 1
 
