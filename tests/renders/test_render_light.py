@@ -91,6 +91,15 @@ def test_glass_lets_the_view_out_and_the_sun_in(tmp_path):
     assert np.ptp(floor) > 90  # a patch of sun
 
 
+def test_a_bare_frame_gets_a_pane(tmp_path):
+    ifc = one_room()
+    bars = box(0, 0, 0, 0.05, 0.1, 1), box(0.95, 0, 0, 1, 0.1, 1)
+    ifc.add("IfcWindow", "frame", *bars, box(0, 0, 1, 1, 0.1, 1.05), at=pose(3, 2, 1))
+    stage, frame = staged(ifc, tmp_path)
+    faces, distances = cast(stage.tree, frame.from_world(np.array([[3.4, 1, 1.5], [4.2, 1, 1.5]])), np.eye(3)[1])
+    assert (faces >= stage.first_glass).tolist() == [True, False] and distances[0] == pytest.approx(1.05)
+
+
 @pytest.mark.parametrize(("terrain", "height"), [(None, -0.02), (-0.8, -0.805)])
 def test_the_ground_buries_a_basement_and_stays_out_of_it(tmp_path, terrain, height):
     ifc = Ifc()
