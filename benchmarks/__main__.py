@@ -28,13 +28,14 @@ def dense(models: Path, work: Path) -> None:
     from .synthetic import write_block
 
     write_block(work / "fittings.ifc", 5, 3, 1, fittings=10)
-    heading("model", "build, s", "build, GB", "mesher", "only meshing, s")
-    for name, model, mesher in (
-        ("rwth-digitalhub", models / "rwth-digitalhub.ifc", "opencascade"),
-        ("3 million triangles of fittings", work / "fittings.ifc", "ifclite"),
+    heading("model", "build, s", "build, GB", "only meshing with", "s")
+    for name, model, meshers in (
+        ("rwth-digitalhub", models / "rwth-digitalhub.ifc", ("opencascade", "opencascade-world")),
+        ("3 million triangles of fittings", work / "fittings.ifc", ("ifclite",)),
     ):
-        ours = command("build", model, "-o", work / "dense")
-        row(name, *ours, mesher, measure("-m", "benchmarks.peers", mesher, model).seconds)
+        ours = command("build", model, "-o", work / "dense", repeats=3)
+        for mesher in meshers:
+            row(name, *ours, mesher, measure("-m", "benchmarks.peers", mesher, model).seconds)
 
 
 def growth(models: Path, work: Path) -> None:
@@ -69,6 +70,13 @@ def corpus(models: Path, work: Path) -> None:
     row("`corpus`", command("corpus", models, "-o", work / "corpus").seconds)
 
 
+def renders(models: Path, work: Path) -> None:
+    command("build", HOUSE, "-o", work / "house", "--renders")  # compiles their kernels
+    heading("with `--renders`", "build, s", "build, GB")
+    for model in (HOUSE, models / "rwth-digitalhub.ifc"):
+        row(model.stem, *command("build", model, "-o", work / "rendered", "--renders"))
+
+
 def review(models: Path, work: Path) -> None:
     from .reviewing import time_review
 
@@ -78,7 +86,7 @@ def review(models: Path, work: Path) -> None:
         row(name, seconds)
 
 
-TABLES = {table.__name__: table for table in (peer, dense, growth, start, items, review, corpus)}
+TABLES = {table.__name__: table for table in (peer, dense, growth, start, items, renders, review, corpus)}
 
 
 @click.command()

@@ -1,7 +1,8 @@
-"""What the build is compared with: `python -m benchmarks.peers draw|opencascade|ifclite MODEL.ifc`."""
+"""What the build is compared with: `python -m benchmarks.peers PEER MODEL.ifc`."""
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +36,14 @@ def draw(path: Path) -> int:
     return len(text.get_value())
 
 
-def opencascade(path: Path) -> int:
-    """Only mesh, with IfcOpenShell."""
+def opencascade(path: Path, in_world: bool = False) -> int:
+    """Only mesh, with IfcOpenShell. In world coordinates it cannot share one mesh among a type's copies."""
     import ifcopenshell
     from ifcopenshell import geom
 
-    model = ifcopenshell.open(path)
-    return sum(1 for _ in _shapes(model, geom.settings()))
+    model, settings = ifcopenshell.open(path), geom.settings()
+    settings.set("use-world-coords", in_world)
+    return sum(1 for _ in _shapes(model, settings))
 
 
 def ifclite(path: Path) -> int:
@@ -52,4 +54,6 @@ def ifclite(path: Path) -> int:
 
 
 if __name__ == "__main__":
-    print({"draw": draw, "opencascade": opencascade, "ifclite": ifclite}[sys.argv[1]](Path(sys.argv[2])))
+    peers: dict[str, Callable[[Path], int]] = {"draw": draw, "opencascade": opencascade, "ifclite": ifclite}
+    peers["opencascade-world"] = lambda path: opencascade(path, in_world=True)
+    print(peers[sys.argv[1]](Path(sys.argv[2])))

@@ -100,7 +100,7 @@ def gather(file: int, meshes: Meshes) -> list[Found]:
             component.record.notes.append(note)
     for component in found.values():
         if not component.parts:
-            component.record.status, component.record.reason = "failed", "neither mesher can mesh its body"
+            component.record.status, component.record.reason = "failed", "its body cannot be meshed"
         elif component.record.category == "void":
             component.exclude("a provision for a void")
     reason = "its line in the file cannot be read, or its class is not in the file's schema"

@@ -98,7 +98,7 @@ class Viewpoint(Record):
 
     eye: tuple[float, float, float]
     toward: tuple[float, float, float]
-    """The unit vector in which the camera looks."""
+    """The unit vector through the centre of the picture, whose plane is upright."""
     field_of_view: float
     """Degrees from the left edge to the right."""
 
