@@ -36,6 +36,13 @@ def _first_centre(at: float, size: int) -> int:
 
 
 @helper
+def _is_between_columns(p: Floats, a: int, b: int, c: int, width: int) -> bool:
+    """Tell whether a triangle has no pixel in any row, as the tall, thin faces of balusters and pipes have not."""
+    left, right = min(p[a, 0], p[b, 0], p[c, 0]), max(p[a, 0], p[b, 0], p[c, 0])
+    return _first_centre(left - 1e-6, width) == _first_centre(right + 1e-6, width)
+
+
+@helper
 def _span(p: Floats, a: int, b: int, c: int, y: float, width: int) -> tuple[int, int]:
     """Return the pixels of a row inside a triangle. Two triangles agree exactly on the side that they share."""
     long = p[a, 0] + (p[c, 0] - p[a, 0]) * (y - p[a, 1]) / (p[c, 1] - p[a, 1])
@@ -51,7 +58,7 @@ def _paint(p: Floats, corners: Ints, owners: Ints, scale: float, owner: Ints, de
     for face in range(len(corners)):
         a, b, c = _by_height(p, corners[face, 0], corners[face, 1], corners[face, 2])
         top, bottom = _first_centre(p[a, 1], height), _first_centre(p[c, 1], height)
-        if top == bottom:  # as most of a dense fitting's faces are
+        if top == bottom or _is_between_columns(p, a, b, c, width):  # as most of a dense fitting's faces are
             continue
         ux, uy, uz = p[b, 0] - p[a, 0], p[b, 1] - p[a, 1], p[b, 2] - p[a, 2]
         vx, vy, vz = p[c, 0] - p[a, 0], p[c, 1] - p[a, 1], p[c, 2] - p[a, 2]
@@ -99,6 +106,8 @@ def _cover(p: Floats, corners: Ints, owners: Ints, owner: Ints, tally: Ints) -> 
         if face == 0 or number != owners[face - 1]:
             most = 0
         a, b, c = _by_height(p, corners[face, 0], corners[face, 1], corners[face, 2])
+        if _is_between_columns(p, a, b, c, width):
+            continue
         for row in range(_first_centre(p[a, 1], height), _first_centre(p[c, 1], height)):
             left, right = _span(p, a, b, c, row + 0.5, width)
             stamps, shown = stamp[row, left:right], owner[row, left:right]
