@@ -1,7 +1,9 @@
 """Reading a reply: lenient about its form, and never guessing between two answers."""
 
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from .sets import Item, Value, fits, flat
 
@@ -10,6 +12,9 @@ NUMBER = r"(?<![\w.])-?\d+(?:\.\d+)?"
 PAIR = re.compile(rf"[\[(]\s*({NUMBER})\s*[,;\s]\s*({NUMBER})\s*[\])]")
 LISTED = re.compile(r"[\[(][-\d.,;\s]+[\])]")
 MARKER = re.compile(r"""(?<![a-z])answer["']?[ \t]{0,9}(?:[:=\uff1a]|is\b:?|(?=\n))""", re.IGNORECASE)
+LABELLED = re.compile(
+    r"""(?:^[ \t#>-]{0,9}(?:final )?|["'])answer["']?[ \t]{0,9}[:=\uff1a]""", re.IGNORECASE | re.MULTILINE
+)
 END = re.compile(r"""(?<![a-z])(?:reason|explanation)(?:ing)?["']?[ \t]{0,9}[:=\uff1a]""", re.IGNORECASE)
 BOXED = re.compile(
     r"<\|begin_of_box\|>([^<]*)<\|end_of_box\|>|\\boxed\{((?:\\text\{)?[^}]{0,200})\}|<answer>([^<]*)</answer>"
@@ -23,7 +28,9 @@ def parse(item: Item, text: str, scale: tuple[float, float] = (1, 1)) -> Value |
     text = re.split(r"</think(?:ing)?>", text[-LONGEST_READ:].replace("\r\n", "\n"))[-1].partition("<think")[0]
     boxed = ["".join(groups).replace("\\text{", "") for groups in BOXED.findall(text)]
     text = re.sub(r"<\|\w+\|>|</?answer>|```\w*|\\(?:boxed|text)|[*`$]|(?<!\w)_+|_+(?!\w)", "", text)
-    stated = [_value_after(part) for part in MARKER.split(text)[1:]]
+    # Any words can pass for a short answer, so "the answer is" in a reason must yield to a proper ANSWER line.
+    marker = LABELLED if item.answer_type == "text" and LABELLED.search(text) else MARKER
+    stated = [_value_after(part) for part in marker.split(text)[1:]]
     stated += [box for box in boxed if not MARKER.search(box)]
     found = set().union(*(_readings(item, value) for value in stated))
     if not found:
@@ -63,7 +70,7 @@ def _readings(item: Item, value: str) -> set[Value]:
     if item.choices:
         return _choices(item.choices, value)
     if item.answer_type == "text":
-        value = re.sub(r'^"(.*)"[,\s"}]*$', r"\1", value.strip()).strip(" ,}").removesuffix(".")
+        value = _bare(value)
         return {value} if value and not value.startswith("<") else set()
     size = 2 if item.answer_type == "point" else 4
     bracketed = " ".join(LISTED.findall(value))
@@ -74,6 +81,16 @@ def _readings(item: Item, value: str) -> set[Value]:
         return {"unreadable"}
     points = list(zip(numbers[::2], numbers[1::2], strict=True))
     return set(points) if size == 2 else set(zip(points[::2], points[1::2], strict=True))
+
+
+def _bare(value: str) -> str:
+    """Return a short answer without the JSON or LaTeX around it."""
+    if quoted := re.match(r'"((?:[^"\\]|\\.)*)"', value.strip()):
+        with suppress(ValueError):
+            value = json.loads(quoted[0])
+    value = re.sub(r"\^?\{?\\(?:circ|degree)\b", "°", re.sub(r',\s*"$', "", value.strip()))
+    value = re.sub(r"\\(?:mathrm|rm|approx)\b|\\[ ,;()\[\]]|~", " ", value)
+    return " ".join(re.sub(r"[\\{}]", "", value).split()).strip(" ,").removesuffix(".")
 
 
 def _choices(choices: Sequence[str], value: str) -> set[Value]:
@@ -101,7 +118,7 @@ def _is_ordinary_word(word: re.Match[str], text: str) -> bool:
 def _unmarked(item: Item, text: str) -> set[Value]:
     """Read a reply that never says which part is its answer."""
     if item.answer_type == "text":
-        return {text} if text and "\n" not in text and len(text) <= 80 else set()
+        return {_bare(text)} if text and "\n" not in text and len(text) <= 80 else set()
     if not item.choices:  # numbers in a sentence are not coordinates
         return _readings(item, text) if LISTED.search(text) or not re.search("[a-z]{2}", text) else set()
     lines = [line for line in text.split("\n") if line.strip()]

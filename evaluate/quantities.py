@@ -50,6 +50,10 @@ FEET_AND_INCHES = re.compile(
     rf"""(\d+) ?(?:'|ft(?![23]$)\.?|feet|foot)[-, ]*(?:and )?{INCHES} ?(?:"|in\b\.?|inch(?:es)?|$)"""
 )
 RATIO = re.compile(rf"({NUMBER}) ?(?::|/| in ) ?({NUMBER})")
+FILLER = re.compile(r"\b(?:approx(?:imately)?|about|around|roughly|exactly|or so|there (?:is|are))\b\.?")
+HEDGE = re.compile(
+    r"\b(?:not|no|cannot|or|than|at (?:least|most)|up to|unknown)\b|n't|[<>≤≥]|\b(?:under|over|above|below) \d"
+)
 LONGEST = 300  # characters
 
 
@@ -59,6 +63,7 @@ class Quantity(NamedTuple):
 
 
 def _tidy(text: str) -> str:
+    text = re.sub("(?=[¼-¾⅐-⅞])", " ", text)  # or 7½ would become 71/2
     text = unicodedata.normalize("NFKC", text.replace("º", "°").replace("″", '"')).casefold()
     text = text.translate(str.maketrans("\u2032\u2019\u201d\u2212\u2044", "''\"-/", "^{}\\")).replace("''", '"')
     return " ".join(text.split())
@@ -80,19 +85,33 @@ def read_quantity(text: str) -> Quantity | None:
     """Return the one quantity that a text states; None if it has none, or several, as a range does."""
     if len(text) > LONGEST:
         return None
-    text = re.sub(r"(?:±|\+/-).*", "", re.sub(r"(?<=\S) ?\([^)]*\)", "", _tidy(text)))
-    text = re.split("[=≈]", text)[-1].strip(" .")
-    if not re.search(r"\d", text):
-        text = re.sub(r"[a-z]+", lambda word: str(NUMBERS.get(word[0], word[0])), text)
+    text = _tidy(text)
+    if aside := re.search(r"(?<=\S) ?\(([^()]*)\)", text):
+        main = text[: aside.start()]
+        if re.search(r"\bor\b", aside[1]):
+            return None
+        if unit_named(aside[1]):
+            text = f"{main} {aside[1]}"
+        else:  # of `0.2 (20%)`, the part with a unit
+            other = read_quantity(aside[1]) if re.fullmatch(r"[\d.,]+", main) else None
+            return other if other and unit_named(other.unit) else read_quantity(main + text[aside.end() :])
+    text = re.split("[=≈]", re.sub(r"(?:±|\+/-).*", "", text).replace("<=", "<").replace(">=", ">"))[-1]
+    text = " ".join(FILLER.sub(" ", text).split()).rstrip(" .,")
+    if (word := re.match("[a-z]+", text)) and word[0] in NUMBERS and len(text.split()) <= 4:
+        text = f"{NUMBERS[word[0]]}{text[word.end() :]}"
+    if HEDGE.search(text):
+        return None
     if match := FEET_AND_INCHES.search(text):
         inches = float(match[2]) + int(match[3] or 0) / int(match[4] or 1)
         found = Quantity(int(match[1]) + inches / 12, "ft")
     elif (match := re.search(rf"""{INCHES} ?(?:"|in\b|inch)""", text)) and match[2]:
         found = Quantity(float(match[1]) + int(match[2]) / int(match[3]), "in")
     elif (match := RATIO.search(text)) and _number(match[2]):
-        found = Quantity(_number(match[1]) / _number(match[2]), "ratio")
-    elif match := re.search(rf"(?<![\w.])(-?)({NUMBER})", text):
-        found = Quantity(_number(match[2]) * (-1 if match[1] else 1), text[match.end() :].strip())
+        unit = text[match.end() :].strip()
+        found = Quantity(_number(match[1]) / _number(match[2]), unit if unit_named(unit) else "ratio")
+    elif match := re.search(rf"(?<![\w.])(-?)({NUMBER})(?:e([-+]?\d\d?)\b)?", text):
+        size = _number(match[2]) * 10.0 ** int(match[3] or 0)
+        found = Quantity(-size if match[1] else size, text[match.end() :].strip())
     else:
         return None
     others = re.search(r"(?<![a-z])\d", text[: match.start()] + " " + text[match.end() :])

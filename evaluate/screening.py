@@ -21,11 +21,12 @@ from .sets import KIND, Answer, Item, ItemSet, read_answers, read_set, write_sub
 from .tables import Table
 
 AnyPath = str | os.PathLike[str]
-Fate = Literal["leaks", "too easy", "hard", "challenge", "unsolved"]
+Fate = Literal["refused", "leaks", "too easy", "hard", "challenge", "unsolved"]
 VERDICTS = "screening.jsonl"
 FULL_TRIALS = 8
 MOST_TRIALS = 100
 IMAGES_ALONE = 3
+MOST_INVALID = 0.1  # of the replies, before it is worth a warning
 BEYOND_LUCK = 1.645  # standard errors; one-sided, at 5%
 
 
@@ -113,7 +114,7 @@ def screen(
     if asking.dry_run:
         return Screened(None, [], requests)
     verdicts = _verdicts(parent.items, outcomes, options.too_easy)
-    dropped = ("leaks", "too easy", *["unsolved"] * options.drop_unsolved)
+    dropped = ("refused", "leaks", "too easy", *["unsolved"] * options.drop_unsolved)
     kept = [
         answers[one.item_id].model_copy(update={"difficulty": one.fate}) for one in verdicts if one.fate not in dropped
     ]
@@ -124,7 +125,7 @@ def screen(
         update={
             "screened_by": sorted({*parent.about.screened_by, *named}),
             "options": parent.about.options | {"screening": asdict(options)},
-            "notes": list(_lopsided(parent.items, kept)),
+            "notes": [*_unusable(outcomes), *_lopsided(parent.items, kept)],
         }
     )
     with staged(output, KIND) as stage:
@@ -171,14 +172,24 @@ def _verdicts(
             leaks[item_id].append(f"{name}: " + ("no image" if show == "none" else f"image {show} alone"))
     verdicts = []
     for item in items:
-        right = [one.correct for (_, show), own in outcomes.items() if show == "all" for one in own[item.item_id]]
-        solved, own = sum(right), leaks[item.item_id]
+        full = [one for (_, show), own in outcomes.items() if show == "all" for one in own[item.item_id]]
+        solved, own = sum(one.correct for one in full), leaks[item.item_id]
         difficulty: Fate = "hard" if solved > 1 else "challenge" if solved else "unsolved"
-        fate: Fate = "leaks" if own else "too easy" if solved > too_easy * len(right) else difficulty
+        difficulty = "refused" if any(one.state == "failed" for one in full) else difficulty
+        fate: Fate = "leaks" if own else "too easy" if solved > too_easy * len(full) else difficulty
         verdicts.append(
-            Verdict(item_id=item.item_id, family=item.key, fate=fate, solved=solved, trials=len(right), leaks=own)
+            Verdict(item_id=item.item_id, family=item.key, fate=fate, solved=solved, trials=len(full), leaks=own)
         )
     return verdicts
+
+
+def _unusable(outcomes: dict[tuple[str, str], dict[str, list[Outcome]]]) -> Iterator[str]:
+    """Yield a warning for each model that makes items look hard by not answering them."""
+    for (name, show), trials in outcomes.items():
+        states = Counter(one.state for own in trials.values() for one in own)
+        if show == "all" and (states["failed"] or states["invalid"] > MOST_INVALID * states.total()):
+            unusable = f"refused {states['failed']} and gave no answer to {states['invalid']}"
+            yield f"Of {states.total()} requests, {name} {unusable}"
 
 
 def _lopsided(items: list[Item], kept: list[Answer]) -> Iterator[str]:

@@ -121,11 +121,12 @@ def _listed(cell: str) -> list[str]:
 
 
 def _rule(row: Row) -> Rule:
-    """Return the rule of a row. An answer is a number if it starts with one, and has a known unit or none."""
+    """Return the rule of a row. An answer is a number if it starts with one, unlike `2nd floor` or `Type 2`."""
     accepted, found = _listed(row["accepted"]), read_quantity(row["answer"])
-    start = re.match(r"[-+−]?\d*(?:[.,](\d+)|\d)", row["answer"])
+    start = re.match(r"[-+−]?(?:\d*[.,](\d+)|\d+)(?:[eE]([-+]?\d\d?))?", row["answer"])
+    is_number = start and found and (unit_named(found.unit) or not row["answer"][start.end() :][:1].isalpha())
     is_declared = bool(row["unit"] or row["tolerance"])
-    if found is None or not (is_declared or (start and (not found.unit or unit_named(found.unit)))):
+    if found is None or not (is_declared or is_number):
         if is_declared:
             raise InputError(f"its answer {row['answer']!r} has a unit or a tolerance, but is not one number")
         return Rule(accepted=accepted)
@@ -136,14 +137,21 @@ def _rule(row: Row) -> Rule:
         raise InputError(f"its answer {row['answer']!r} cannot be given in {unit}")
     if row["tolerance"]:
         margin = read_quantity(row["tolerance"].lstrip("±+/- "))
-    else:  # half of its last digit; of an inch, for feet and inches
-        digit = 1 / 12 if found.unit == "ft" and '"' in row["answer"] else 10.0 ** -len((start and start[1]) or "")
-        margin = Quantity(digit / 2 if unit or (start and start[1]) else 0, found.unit)
+    else:
+        margin = Quantity(_last_digit(row["answer"], start, unit) / 2, found.unit)
     is_relative = margin and unit_named(margin.unit) == unit_named("%") != unit_named(unit or "")
     tolerance = margin and (abs(value) * margin.value / 100 if is_relative else in_unit(margin, unit))
     if tolerance is None:
         raise InputError(f"its tolerance {row['tolerance']!r} is neither a percentage nor of the answer's kind")
     return Rule(unit=unit, tolerance=round(tolerance, 12), accepted=accepted)
+
+
+def _last_digit(answer: str, start: re.Match[str] | None, unit: str | None) -> float:
+    """Return the step in which an answer is written. A count, a fraction and a ratio are exact."""
+    decimals, exponent = (start[1] or "", int(start[2] or 0)) if start else ("", 0)
+    if re.search(r"\d ?[/:] ?\d", answer) or not (decimals or unit_named(unit or "")):
+        return 0
+    return 1 / 12 if re.search(r"(?:'|ft)\W*\d+ ?(?:\"|in)", answer) else 10.0 ** (exponent - len(decimals))
 
 
 def _copy(figure: Path, copy: Path) -> None:

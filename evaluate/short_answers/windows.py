@@ -7,6 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
+from ifc2sheets.arrays import Shape
+
 from ..families.matching import shared
 from ..families.symmetry import can_relate
 from ..families.window_room import lit_rooms, plain_rooms, plans_and_elevations, rooms_of
@@ -14,15 +16,29 @@ from ..questions import Area, Figure, Question, introduce, ring
 from ..rules import plain
 from ..sets import Rule
 from ..sources import Sheet, Source, Thing
-from .facts import Fact, confirmed, is_legible, level_lines, looks, measures, per_metre, quantity
+from .facts import Fact, confirmed, frame_to_pixel, is_legible, level_lines, looks, measures, per_metre, quantity
 
 RATIO_TOLERANCE = 0.15  # of the ratio
 SILL_TOLERANCE = 0.1  # metres
 WALL_DEPTH = 0.6  # metres from a window to its room
 SQUARE_ON = np.cos(np.radians(5))
 SQUARE = 0.96  # of its box, that a plain window fills
+ASLANT = 0.2  # the cosine beyond which a window faces partly that way
 COMPASS = ("north", "west", "south", "east")  # anticlockwise
 GLAZED = ("curtain_wall", "plate")
+
+
+def _other_glazing(plan: Sheet) -> list[Shape]:
+    """Return where on a plan there is glass that no room claims: curtain walls, and windows such as a clerestory."""
+    matrix, shapes = frame_to_pixel(plan), [thing.shape for thing in plan.elements.values() if thing.category in GLAZED]
+    for one in plan.source.components.values():
+        if one.bounds and (one.category in GLAZED or (one.category == "window" and not one.rooms)):
+            low, high = np.reshape(one.bounds, (2, 3)) @ matrix[:, :3].T + matrix[:, 3]
+            if high[2] < 0 and (one.category == "window" or one.storey == plan.drawing.storey):  # above the cut
+                shapes.append(shapely.box(*low[:2], *high[:2]))
+    return shapes + [
+        thing.shape for thing in plan.elements.values() if thing.category == "window" and not rooms_of(thing)
+    ]
 
 
 def glazing_ratio(source: Source, rng: random.Random) -> Iterator[Question]:
@@ -34,7 +50,7 @@ def glazing_ratio(source: Source, rng: random.Random) -> Iterator[Question]:
                 openings[name].append(component.entity_id)
     for plan in source.plans:
         elevations = [sheet for sheet in source.of("elevation") if can_relate(plan, sheet)]
-        glass = shapely.STRtree([thing.shape for thing in plan.elements.values() if thing.category in GLAZED])
+        glass = shapely.STRtree(_other_glazing(plan))
         for name, room in plain_rooms(plan).items():
             # An outer door, a skylight, a borrowed light or a curtain wall leaves in doubt what counts as glazing.
             own, area = openings[name], areas.get(name)
@@ -119,13 +135,23 @@ def lit_room(source: Source, rng: random.Random) -> Iterator[Question]:
 
 def _countable(plan: Sheet, side: Sheet) -> list[Thing] | None:
     """Return the windows that the model has on one side of a storey; None if a reader might count them otherwise."""
-    source, found = plan.source, []
-    for name, window in measures(source).windows.items():
-        if source.components[name].storey == plan.drawing.storey and window.facing:
-            facing = -looks(side) @ np.array(window.facing)
-            if facing > 0.2 and (facing < SQUARE_ON or name not in plan.markable):
-                return None
-            found += [plan.markable[name]] if facing > 0.2 else []
+    source, outward, found = plan.source, -looks(side), []
+    behind = [sheet for sheet in source.of("elevation") if looks(sheet) @ outward > SQUARE_ON]
+    for name, window in source.components.items():
+        is_here = window.storey == plan.drawing.storey
+        if window.category != "window" or not window.bounds or not (is_here or name in plan.markable):
+            continue
+        if (known := measures(source).windows.get(name)) and known.facing:
+            if (facing := outward @ np.array(known.facing)) > ASLANT:
+                if facing < SQUARE_ON or not is_here or name not in plan.markable:
+                    return None
+                found.append(plan.markable[name])
+            continue
+        # Its way is unknown, as for a skylight, a clerestory or a window on a court: it must plainly face another.
+        size = np.subtract(window.bounds[3:5], window.bounds[:2])
+        is_edge_on = known and size @ np.abs(outward[::-1]) < 0.5 * size @ np.abs(outward)
+        if not (is_edge_on or (name not in side.elements and any(name in sheet.markable for sheet in behind))):
+            return None
     shapes = [window.shape for window in found]
     touching = shapely.STRtree(shapes).query(shapes, "dwithin", 0.1 * per_metre(plan)) if found else np.zeros((2, 0))
     return found if touching.shape[1] == len(found) else None

@@ -1,7 +1,8 @@
 import pytest
 from ifc2sheets.evaluate import score
+from ifc2sheets.evaluate.parsing import parse
 from ifc2sheets.evaluate.rules import is_right
-from ifc2sheets.evaluate.sets import Rule
+from ifc2sheets.evaluate.sets import Item, Rule
 from item_sets import plain_set, replies
 
 HEIGHT = "2.50 m", Rule(unit="m", tolerance=0.1)
@@ -35,6 +36,13 @@ LEVEL = "35 dB", Rule(unit="dB", tolerance=1)
             ["Büro", "Büro 21", "not Büro 2"],
         ),
         (SIDE, ["NE", "Northeast", "north east"], ["north", "NW", ""]),
+        (HEIGHT, ["2500 (mm)", "2.5 approx.", "2.5 m or so"], ["2.5 (mm)", "not 2.5 m", "under 2.5", "2.5 m (or 3 m)"]),
+        (RISER, ['7½"', "7⅜ in"], ["7⅛ in", "< 7.5 in"]),
+        (RATIO, ["0.125 (12.5%)"], ["less than 12%"]),
+        (("1", Rule(tolerance=0)), ["one", "One window."], ["I cannot tell which one", "no one can tell"]),
+        (("WC", Rule()), ["W.C.", "WC 4.1 m²", "wc, 44 ft2"], ["WC (or Hall)", "WC 2"]),
+        (("Room 1.12", Rule()), ["room 1.12", "Room 1-12"], ["Room 11.2"]),
+        (("Type A+", Rule()), ["type a+"], ["Type A-", "Type A"]),
         (LEVEL, ["35.5 db", "35"], ["35 m", "37 dB"]),
     ],
 )
@@ -48,3 +56,25 @@ def test_a_range_or_no_number_is_invalid_and_not_just_wrong(tmp_path):
     texts = ["ANSWER: 2450 mm\nREASON: I scaled it.", "ANSWER: 3 m", "ANSWER: 2 to 3 m", "ANSWER: unknown"]
     (run,) = score(plain_set(tmp_path / "set", [row] * 4), replies(tmp_path / "replies.jsonl", texts))["runs"]
     assert [run["families"]["height"][name] for name in ("n", "correct", "invalid", "chance")] == [4, 1, 2, None]
+
+
+@pytest.mark.parametrize(
+    ("truth", "text"),
+    [
+        (HEIGHT, '{"answer": "2.50 m", "reason": "Read from the section."}'),
+        (HEIGHT, '{"answer": 2.5, "reason": "Read from the section."}'),
+        (HEIGHT, '{"answer": "8\'-2\\"", "reason": "Scaled."}'),
+        (HEIGHT, "ANSWER: 2.5 m\nREASON: The answer is read from the section, so the answer is 2.5 metres."),
+        (HEIGHT, "To find the answer: scale it.\n**Answer:** 2.5 m"),
+        (HEIGHT, "I scaled it, and the answer is 2.5 m."),
+        (HEIGHT, r"ANSWER: \(2.5\ \mathrm{m}\)"),
+        (HEIGHT, r"ANSWER: $\boxed{2.5 \text{ m}}$"),
+        (PITCH, r"ANSWER: $30^\circ$"),
+        (PITCH, r"ANSWER: 30^{\circ}"),
+        (ROOM, '{"answer": "B\\u00fcro 2"}'),
+    ],
+)
+def test_a_short_answer_is_found_in_json_latex_and_chatter(truth, text):
+    item = Item(item_id="i", family="any", prompt="?", answer_type="text")
+    assert is_right(parse(item, text) or "", *truth)
+    assert parse(item, "ANSWER: 2.5 m\nANSWER: 3 m") is None

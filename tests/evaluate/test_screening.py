@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from ifc2sheets.evaluate import RunOptions, ScreenOptions, read_answers, run_model, score, screen
-from item_sets import plain_set
+from item_sets import plain_set, read_lines, write_lines
 
 from ifc2sheets import InputError
 from ifc2sheets.records import verify
@@ -69,7 +69,7 @@ def choices(tmp_path):
 
 def test_luck_and_habit_are_no_leak_but_knowing_is(choices, tmp_path, cli):
     result = cli("screen", choices, "--model", "constant", "--trials", 2, "-o", tmp_path / "habit")
-    assert re.search(r"element_matching +0 +40 +0 +0 +40", result.stdout)
+    assert re.search(r"element_matching +0 +0 +40 +0 +0 +40", result.stdout)
     assert "always answering no now scores 100%" in result.stderr
     assert not any(one.leaks for one in screen(choices, "random", tmp_path / "luck", ScreenOptions(trials=2)).verdicts)
 
@@ -86,3 +86,14 @@ def test_nothing_is_written_if_no_item_is_left_or_the_parent_would_be_replaced(t
     with pytest.raises(InputError, match="would replace"):
         screen(texts, "random", texts)
     assert not (tmp_path / "none").exists()
+
+
+def test_an_item_that_the_server_refuses_is_not_called_hard(texts, tmp_path):
+    model, _ = scripted()
+    screen(texts, model, tmp_path / "hard")
+    log = next((tmp_path / "hard-trials").glob("*.all.8")) / "responses.jsonl"
+    refusal = {"item_id": "i0", "text": None, "failure": "refused"}
+    write_lines(log, [refusal, *(line for line in read_lines(log) if line["item_id"] != "i0")])
+    done = screen(texts, model, tmp_path / "hard")
+    assert done.verdicts[0].fate == "refused" and done.item_set.items[0].item_id == "i1"
+    assert "refused 1" in done.item_set.about.notes[0]

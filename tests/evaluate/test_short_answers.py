@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
-from ifc2sheets.evaluate import make_items, read_answers, score
-from ifc2sheets.evaluate.short_answers.windows import windows_facing
+from ifc2sheets.evaluate import make_items, read_answers, read_set, score
+from ifc2sheets.evaluate.rules import is_right
+from ifc2sheets.evaluate.short_answers.windows import glazing_ratio, windows_facing
 from ifc2sheets.evaluate.sources import Source
 from ifc2sheets.gni import BuildOptions, build
+from ifc_models import box, one_room
 from item_sets import right_replies
 from PIL import Image
 
@@ -163,6 +165,38 @@ def test_peoples_own_items_are_scored_by_the_same_rules(load, tmp_path, text, na
 def test_a_fault_in_the_table_is_named_and_nothing_is_written(load, tmp_path, old, new, message):
     result = load(TABLE.replace(old, new))
     assert result.exit_code == 1 and message in result.stderr and not (tmp_path / "set").exists()
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        ("20 °C", "20", "-20 °C"),
+        ("3/4 in", "0.75 in", "1 in"),
+        ("1.5E-03", "0.0015", "0.002"),
+        ("3 storeys", "three", "3.4"),
+        (".5 m", "500 mm", "5 m"),
+        ("2nd floor", "the 2nd floor", "2"),
+    ],
+)
+def test_own_answers_as_people_write_them(load, tmp_path, answer, right, wrong):
+    assert load(f"question,answer,figures\nWhat?,{answer},a.png").exit_code == 0
+    (truth,) = read_answers(read_set(tmp_path / "set")).values()
+    assert is_right(right, truth.answer, truth.rule) and not is_right(wrong, truth.answer, truth.rule)
+
+
+@pytest.mark.parametrize("doubt", ["none", "clerestory", "court"])
+def test_a_window_that_no_one_room_claims_leaves_its_side_and_its_room_unasked(tmp_path, doubt):
+    ifc = one_room(door="absent")
+    if doubt == "clerestory":  # above the space, which exporters often leave lower than the room
+        ifc.add("IfcWall", "upstand", box(0, 0, 3, 6, 0.2, 4))
+        ifc.hole(ifc.named["upstand"], pane := box(3, 0, 3.2, 5, 0.2, 3.8))
+        ifc.add("IfcWindow", "high", pane)
+    if doubt == "court":
+        ifc.hole(ifc.add("IfcWall", "screen", box(0.2, 2, 0, 5.8, 2.1, 2.8)), pane := box(3, 2, 0.9, 5, 2.1, 2))
+        ifc.add("IfcWindow", "inner", pane)
+    source = Source(build(ifc.write(tmp_path / "hut.ifc"), tmp_path / "hut"))
+    answers = {one.answer for family in (windows_facing, glazing_ratio) for one in family(source, random.Random(0))}
+    assert answers == ({"1", "8.9%"} if doubt == "none" else set())
 
 
 def test_a_table_is_not_mixed_with_buildings(house, tmp_path):
