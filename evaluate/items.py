@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import shapely
 
+from ifc2sheets.arguments import AnyPath, as_paths, check_range
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 from ifc2sheets.records import read_building
@@ -29,7 +30,6 @@ from .short_answers.suite import FAMILIES, spread
 from .sources import Source, read_sources
 from .suites import CATEGORICAL, GEOMETRIC, SUITES
 
-AnyPath = str | os.PathLike[str]
 MOST_COUNT = 1_000_000
 MOST_DRAWS = 6
 MOST_SHUFFLES = 40
@@ -39,10 +39,6 @@ class Placed(NamedTuple):
     question: Question
     block: int
     number: int  # shared by the cells of one question
-
-
-def as_paths(paths: AnyPath | Sequence[AnyPath]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
 
 
 def make_items(
@@ -69,8 +65,7 @@ def make_items(
         raise InputError(f"No suite is named {suite!r}; choose from: {', '.join(SUITES)}")
     paths, asked = as_paths(buildings), count
     count = SUITES[suite][1] if count is None else count
-    if not 1 <= count <= MOST_COUNT:
-        raise InputError(f"count must be from 1 to {MOST_COUNT:,}, not {count}")
+    check_range("count", count, 1, MOST_COUNT)
     if paired and suite not in ("matching-control", "categorical"):
         raise InputError(f"Only matching-control and categorical can be paired, not {suite}")
     if embedding and suite != "buildings":

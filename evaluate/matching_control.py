@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ifc2sheets.arguments import AnyPath, as_paths
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 from ifc2sheets.records.lock import write_lock
 from ifc2sheets.records.staging import check_replaceable
 
-from .items import AnyPath, as_paths, make_items
+from .items import make_items
 from .models import ModelFunction
 from .runner import RunOptions, model_name, run_model
 from .runs import SETTINGS, folder_name, has_replies

@@ -1,12 +1,12 @@
 """Asking a model each item of a set. This never opens the answers."""
 
-import os
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from ifc2sheets.arguments import AnyPath, check_range
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 from ifc2sheets.records.base import read_record, write_record
@@ -40,10 +40,9 @@ class RunOptions:
     dry_run: bool = False
 
     def __post_init__(self) -> None:
-        limits = {"max_side": (64, 20_000), "concurrency": (1, MOST_AT_ONCE), "timeout": (0.01, 86_400)}
-        for name, (least, most) in limits.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise InputError(f"{name} must be from {least} to {most}, not {value}")
+        check_range("max_side", self.max_side, 64, 20_000)
+        check_range("concurrency", self.concurrency, 1, MOST_AT_ONCE)
+        check_range("timeout", self.timeout, 0.01, 86_400)
         if self.show not in ("all", "none") and not self.show.isdecimal():
             raise InputError(f"show must be all, none or an image's number, not {self.show!r}")
         if self.coordinates not in ("thousandths", "pixels") or (self.coordinates == "pixels" and self.show != "all"):
@@ -68,9 +67,9 @@ class RunSummary:
 
 
 def run_model(
-    item_set: str | os.PathLike[str],
+    item_set: AnyPath,
     model: str | ModelFunction,
-    output: str | os.PathLike[str],
+    output: AnyPath,
     options: RunOptions | None = None,
     *,
     progress: Progress = silent,

@@ -1,7 +1,6 @@
 """Scoring runs against their set, and keeping the scores."""
 
 import json
-import os
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ifc2sheets.arguments import AnyPath, as_paths
 from ifc2sheets.errors import InputError
 from ifc2sheets.records.base import FORMAT
 from ifc2sheets.records.lock import LOCK, read_lock, sha256, write_lock
@@ -21,7 +21,6 @@ from .report import report
 from .runs import Run, read_run
 from .sets import ANSWERS, ITEMS, ItemSet, read_answers, read_set
 
-AnyPath = str | os.PathLike[str]
 KIND = "scores"
 
 
@@ -41,7 +40,7 @@ def score(item_set: AnyPath, runs: AnyPath | Sequence[AnyPath], output: AnyPath 
     """
     if output is not None:
         check_replaceable(Path(output), KIND)
-    scored = judge_runs(Path(item_set), [Path(runs)] if isinstance(runs, str | os.PathLike) else [*map(Path, runs)])
+    scored = judge_runs(Path(item_set), as_paths(runs))
     if output is not None:
         _write(Path(output), scored)
     return scored.scores

@@ -1,13 +1,13 @@
 """Screening a set: dropping what leaks or is too easy, and labelling the rest by difficulty."""
 
 import math
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
 
+from ifc2sheets.arguments import AnyPath, check_range
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 from ifc2sheets.records.base import Record, write_lines
@@ -20,7 +20,6 @@ from .runs import folder_name, read_run
 from .sets import KIND, Answer, Item, ItemSet, read_answers, read_set, write_subset
 from .tables import Table
 
-AnyPath = str | os.PathLike[str]
 Fate = Literal["refused", "leaks", "too easy", "hard", "challenge", "unsolved"]
 VERDICTS = "screening.jsonl"
 FULL_TRIALS = 8
@@ -41,10 +40,10 @@ class ScreenOptions:
     drop_unsolved: bool = False
 
     def __post_init__(self) -> None:
-        limits = {"trials": (1, MOST_TRIALS), "blind_trials": (0, MOST_TRIALS), "one_image_trials": (0, MOST_TRIALS)}
-        for name, (least, most) in (limits | {"too_easy": (0, 1)}).items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise InputError(f"{name} must be from {least} to {most}, not {value}")
+        check_range("trials", self.trials, 1, MOST_TRIALS)
+        check_range("blind_trials", self.blind_trials, 0, MOST_TRIALS)
+        check_range("one_image_trials", self.one_image_trials, 0, MOST_TRIALS)
+        check_range("too_easy", self.too_easy, 0, 1)
 
 
 class Verdict(Record):

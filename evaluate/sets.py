@@ -1,7 +1,6 @@
 """An item set: public items, private answers, and where they came from."""
 
 import hashlib
-import os
 import shutil
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from typing import Literal, Self, TypeAlias
 
 from pydantic import JsonValue, model_validator
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.records import Source
 from ifc2sheets.records.base import FORMAT, Record, RelativePath, read_lines, read_record, write_lines, write_record
@@ -130,7 +130,7 @@ class ItemSet:
     """The SHA-256 of `items.jsonl`, by which runs know their set."""
 
 
-def read_set(path: str | os.PathLike[str]) -> ItemSet:
+def read_set(path: AnyPath) -> ItemSet:
     """Read a set's public files. `items.jsonl` alone is enough. Raises InputError if it is damaged."""
     folder = Path(path)
     if not (folder / ITEMS).is_file():

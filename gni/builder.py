@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ifc2sheets.arguments import AnyPath, as_paths
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 
@@ -15,7 +16,6 @@ from .options import BuildOptions
 if TYPE_CHECKING:
     from ifc2sheets.records import BuildingFolder
 
-AnyPath = str | os.PathLike[str]
 TERMS = ("url", "licence", "attribution", "redistributable")
 PIXELS_AT_ONCE = 400_000_000  # about 16 bytes each, over all threads
 FACES_AT_ONCE = 8_000_000  # several hundred bytes each
@@ -35,7 +35,7 @@ def build(
     (0 if unknown). Raises InputError, with nothing written, if a file, option or the output cannot be used.
     """
     options = options or BuildOptions()
-    paths = [Path(models)] if isinstance(models, str | os.PathLike) else list(dict.fromkeys(map(Path, models)))
+    paths = list(dict.fromkeys(as_paths(models)))
     if not paths:
         raise InputError("Name at least one IFC file")
     building_id = options.building_id or _printable(paths[0].stem)

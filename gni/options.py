@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, get_args, get_type_hints
 
+from ifc2sheets.arguments import as_tuple, check_range
 from ifc2sheets.errors import InputError
 
 METRES = {"": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "'": 0.3048, "in": 0.0254, '"': 0.0254}
@@ -35,23 +36,16 @@ class BuildOptions:
     redistributable: bool | None = None
 
     def __post_init__(self) -> None:
-        limits = {
-            "cut_height": (0.01, 20),
-            "pixels_per_metre": (40, 5000),
-            "min_fraction": (0, 1),
-            "min_length": (0, 10_000),
-            "min_inset": (0, 1000),
-        }
-        for name, (least, most) in limits.items():
-            if not least <= getattr(self, name) <= most:
-                unit = " metres" * (name == "cut_height")
-                raise InputError(f"{name} must be from {least} to {most}{unit}, not {getattr(self, name):g}")
+        check_range("cut_height", self.cut_height, 0.01, 20, "metres")
+        check_range("pixels_per_metre", self.pixels_per_metre, 40, 5000)
+        check_range("min_fraction", self.min_fraction, 0, 1)
+        check_range("min_length", self.min_length, 0, 10_000)
+        check_range("min_inset", self.min_inset, 0, 1000)
         for name in ("style", "units", "mesher"):
             if getattr(self, name) not in (choices := get_args(get_type_hints(BuildOptions)[name])):
                 raise InputError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")
         for name in ("storeys", "sections"):
-            value = getattr(self, name)
-            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+            object.__setattr__(self, name, as_tuple(getattr(self, name)))
         for section in self.sections:
             parse_section(section)
 

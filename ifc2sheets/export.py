@@ -1,6 +1,5 @@
 """Buildings and item sets in the formats of other tools, and the `export` command."""
 
-import os
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Any, TypeAlias
 
 import click
 
+from .arguments import AnyPath, as_tuple, check_range
 from .errors import InputError
 from .progress import Progress, on_screen, silent
 
@@ -33,11 +33,10 @@ class ExportOptions:
     redistributable_only: bool = False
 
     def __post_init__(self) -> None:
-        if self.test_share is not None and not 0 <= self.test_share <= 1:
-            raise InputError(f"test_share must be from 0 to 1, not {self.test_share:g}")
+        check_range("test_share", self.test_share, 0, 1)
         if self.test and self.test_share is not None:
             raise InputError("Give either the test buildings or their share, not both")
-        object.__setattr__(self, "test", (self.test,) if isinstance(self.test, str) else tuple(self.test))
+        object.__setattr__(self, "test", as_tuple(self.test))
 
 
 @dataclass(frozen=True)
@@ -57,9 +56,9 @@ Writer: TypeAlias = Callable[[Path, Path, ExportOptions, ExportSummary, Progress
 
 
 def export_to(
-    path: str | os.PathLike[str],
+    path: AnyPath,
     format: str,
-    output: str | os.PathLike[str],
+    output: AnyPath,
     options: ExportOptions | None = None,
     *,
     progress: Progress = silent,

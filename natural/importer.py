@@ -1,14 +1,14 @@
 """The import: from published drawings and their annotations to a building folder."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ifc2sheets.arguments import AnyPath, as_paths
 from ifc2sheets.progress import Progress, silent
 
 from .mistakes import Findings
-from .options import AnyPath, ImportOptions
+from .options import ImportOptions
 
 if TYPE_CHECKING:
     from ifc2sheets.records import BuildingFolder
@@ -40,11 +40,11 @@ def import_drawings(
     from .targets import Survey
 
     options, findings = options or ImportOptions(), Findings()
-    named = [annotations] if isinstance(annotations, str | os.PathLike) else annotations or []
+    named = [] if annotations is None else as_paths(annotations)
     destination = Path("out", name_of(Path(drawings))) if output is None else Path(output)
     check_replaceable(destination, "building")
     photographs = find_photographs(options.exterior, options.interior)
-    sources = gather(Path(drawings), list(map(Path, named)), options, findings, progress)
+    sources = gather(Path(drawings), named, options, findings, progress)
     crops = lay_out(sources.shapes, sources.sheets, findings)
     survey = Survey.of(crops, findings)
     findings.raise_mistakes()

@@ -1,12 +1,11 @@
 """The options of an import, with their defaults and limits."""
 
-import os
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
+from ifc2sheets.arguments import AnyPath, as_tuple, check_range
 from ifc2sheets.errors import InputError
 
-AnyPath: TypeAlias = str | os.PathLike[str]
 Origin: TypeAlias = Literal["manual", "model-labelled"]
 LEAST_DPI, MOST_DPI = 20, 1200
 
@@ -31,10 +30,8 @@ class ImportOptions:
             raise InputError(f"origin must be one of {', '.join(get_args(Origin))}, not {self.origin!r}")
         check_dpi(self.dpi)
         for name in ("hide_layers", "exterior", "interior"):
-            value = getattr(self, name)
-            object.__setattr__(self, name, (value,) if isinstance(value, str | os.PathLike) else tuple(value))
+            object.__setattr__(self, name, as_tuple(getattr(self, name)))
 
 
 def check_dpi(dpi: int | None) -> None:
-    if dpi is not None and not LEAST_DPI <= dpi <= MOST_DPI:
-        raise InputError(f"dpi must be from {LEAST_DPI} to {MOST_DPI}, not {dpi}")
+    check_range("dpi", dpi, LEAST_DPI, MOST_DPI)

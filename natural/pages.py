@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 
 from .mistakes import counted, quoted
-from .options import AnyPath, check_dpi
+from .options import check_dpi
 from .tool_setup import SETUP
 
 PAGE_DPI = 150

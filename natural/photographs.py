@@ -6,11 +6,11 @@ from typing import Literal, TypeAlias
 
 from PIL import Image
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.records import Picture
 
 from .images import image_files, read_image, shown_size
-from .options import AnyPath
 
 Role: TypeAlias = Literal["exterior", "interior"]
 LONGEST_SIDE = 2400  # pixels; models shrink anything larger

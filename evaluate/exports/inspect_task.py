@@ -1,7 +1,6 @@
 """The Inspect AI task: it sends what `ifc2sheets run` sends, and judges as `ifc2sheets score` does."""
 
 import json
-import os
 from base64 import b64encode
 from typing import Any
 
@@ -12,6 +11,8 @@ from inspect_ai.model import ChatMessageUser, Content, ContentImage, ContentText
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score, Scorer, Target, accuracy, grouped, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
+from ifc2sheets.arguments import AnyPath
+
 from ..judging import judge
 from ..prompts import PROMPT_VERSION, Request, make_request, sent_size
 from ..runner import RunOptions
@@ -21,7 +22,7 @@ from ..sets import Value, read_answers, read_set
 __all__ = ["make_task"]
 
 
-def make_task(item_set: str | os.PathLike[str], *, max_side: int = 2048, coordinates: Any = "thousandths") -> Task:
+def make_task(item_set: AnyPath, *, max_side: int = 2048, coordinates: Any = "thousandths") -> Task:
     """Return the task of any item set. The options are those of `ifc2sheets run`. Exported tasks call this."""
     RunOptions(max_side=max_side, coordinates=coordinates)  # checks them
     found = read_set(item_set)

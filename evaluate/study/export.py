@@ -3,12 +3,12 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from os import PathLike
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from ifc2sheets import __version__
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.records.base import FORMAT, write_lines
 from ifc2sheets.records.lock import LOCK, sha256, write_lock
@@ -27,7 +27,7 @@ SCORER = ("parsing.py", "judging.py", "metrics.py", "statistics.py")
 MEASURES = {"accuracy": "accuracy", "region_hit": "region hit", "confidence": "confidence", "active_s": "s an item"}
 
 
-def export_study(study: Study, output: str | PathLike[str]) -> dict[str, Any]:
+def export_study(study: Study, output: AnyPath) -> dict[str, Any]:
     """Write a responses file for each part and each participant who finished, score them, and return the summary.
 
     The export holds no link, note, date or network address. Raises InputError if nobody has finished.

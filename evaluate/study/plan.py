@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.records.base import FORMAT, Record, RelativePath, read_record, write_record
 from ifc2sheets.records.lock import own_differences, read_lock, write_lock
@@ -89,7 +89,7 @@ def is_study(path: Path) -> bool:
     return (path / FROZEN / PLAN).is_file()
 
 
-def read_study(path: str | PathLike[str]) -> Study:
+def read_study(path: AnyPath) -> Study:
     """Read a study. Raises InputError if it is of a newer format, or anything frozen has changed."""
     frozen = Path(path) / FROZEN
     if not is_study(Path(path)):
@@ -104,7 +104,7 @@ def read_study(path: str | PathLike[str]) -> Study:
 
 def create_study(
     draws: Sequence[Draw],
-    output: str | PathLike[str],
+    output: AnyPath,
     consent: str | None = None,
     *,
     title: str = DEFAULT_TITLE,

@@ -5,10 +5,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 
 from ..sets import Answer, Item, ItemSet, read_answers
@@ -26,7 +26,7 @@ class Draw:
     An item must fit each word of `only`: an answer type, `click` for a point or line, a family, or a cell.
     """
 
-    path: str | PathLike[str]
+    path: AnyPath
     count: int | None = None
     only: tuple[str, ...] = ()
 

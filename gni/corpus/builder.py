@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from ifc2sheets import __version__
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 from ifc2sheets.records.lock import relative_path
@@ -38,8 +39,8 @@ class CorpusSummary:
 
 
 def build_corpus(
-    source: str | os.PathLike[str],
-    output: str | os.PathLike[str],
+    source: AnyPath,
+    output: AnyPath,
     options: CorpusOptions | None = None,
     build_options: BuildOptions | None = None,
     *,

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress
 
@@ -47,7 +48,7 @@ class _Meter:
 class Cache:
     """Each file is kept under its checksum, so manifests that list the same file share it."""
 
-    def __init__(self, folder: str | os.PathLike[str] | None, base: Path, progress: Progress) -> None:
+    def __init__(self, folder: AnyPath | None, base: Path, progress: Progress) -> None:
         self._chosen, self._base, self._progress = folder or os.environ.get("IFC2SHEETS_CACHE"), base, progress
 
     @property

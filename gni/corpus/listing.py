@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.records.lock import sha256
 
@@ -100,7 +101,7 @@ class Listing:
         return [one for one in buildings if not patterns or any(map(one.is_called, patterns))]
 
 
-def find_origin(source: str | os.PathLike[str]) -> Origin:
+def find_origin(source: AnyPath) -> Origin:
     """Read a folder of models, a zip archive of them, a manifest, or the name of a manifest that we ship."""
     path, shipped = Path(source), SHIPPED / f"{folder_name(os.fspath(source)).lower().removesuffix('.json')}.json"
     if path.is_dir() and (manifest := _of_folder(path)):

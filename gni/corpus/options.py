@@ -1,9 +1,9 @@
 """The options of a corpus, with their defaults and limits."""
 
-import os
 import re
 from dataclasses import dataclass
 
+from ifc2sheets.arguments import AnyPath, as_tuple, check_range
 from ifc2sheets.errors import InputError
 
 OF_ONE_BUILDING = ("storeys", "sections", "building", "building_id")  # options of `build` that a corpus lacks
@@ -20,16 +20,15 @@ class CorpusOptions:
     time_limit: float = 1800.0
     memory_limit: float | None = None
     scheduler: str | None = None
-    cache: str | os.PathLike[str] | None = None
+    cache: AnyPath | None = None
 
     def __post_init__(self) -> None:
-        limits = {"jobs": (1, 1024, ""), "time_limit": (1, 604_800, " seconds"), "memory_limit": (0.1, 4096, " GB")}
-        for name, (least, most, unit) in limits.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise InputError(f"{name} must be from {least} to {most:,}{unit}, not {value:g}")
+        check_range("jobs", self.jobs, 1, 1024)
+        check_range("time_limit", self.time_limit, 1, 604_800, "seconds")
+        check_range("memory_limit", self.memory_limit, 0.1, 4096, "GB")
         if self.jobs and self.scheduler:
             raise InputError("jobs is for this machine; a cluster builds as many at once as its workers have threads")
-        object.__setattr__(self, "only", (self.only,) if isinstance(self.only, str) else tuple(self.only))
+        object.__setattr__(self, "only", as_tuple(self.only))
 
 
 def parse_duration(text: str) -> float:

@@ -3,12 +3,12 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pymupdf
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
 from ifc2sheets.records.lock import OUTSIDE_LOCK
@@ -28,7 +28,7 @@ the verdict is fair. Tick what is wrong, then record it by the code on its card:
 The last line accepts all that you did not reject."""
 
 
-def write_contact_sheet(folder: str | PathLike[str], path: str | PathLike[str], *, progress: Progress = silent) -> int:
+def write_contact_sheet(folder: AnyPath, path: AnyPath, *, progress: Progress = silent) -> int:
     """Write a building's review queue as a PDF, and return its number of pages.
 
     Raises InputError if the folder cannot be read, or the path is not a PDF outside the folder's lock.

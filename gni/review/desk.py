@@ -4,9 +4,9 @@ import functools
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from os import PathLike
 from typing import Literal, TypeAlias
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.records import read_building
 from ifc2sheets.records.base import append_line
@@ -37,7 +37,7 @@ class Selection:
 class Desk:
     """A building folder, opened for review. Raises InputError if the folder or its log cannot be read."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
+    def __init__(self, path: AnyPath) -> None:
         self.folder = read_building(path)
         self.reviews = read_reviews(self.folder)
         self.subjects = queue(self.folder)

@@ -3,12 +3,12 @@
 import secrets
 import threading
 from dataclasses import asdict
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Response, abort
 
+from ifc2sheets.arguments import AnyPath
 from ifc2sheets.records.base import Record
 from ifc2sheets.records.building import BUILDING, TARGETS
 from ifc2sheets.web.app import read_body, send_image
@@ -36,9 +36,7 @@ class Order(Signed):
     note: str = ""
 
 
-def review_server(
-    folder: str | PathLike[str], reviewer: str = "", *, host: str = "127.0.0.1", port: int | None = None
-) -> Server:
+def review_server(folder: AnyPath, reviewer: str = "", *, host: str = "127.0.0.1", port: int | None = None) -> Server:
     """Return a server for a building folder's review page, listening at its `url`.
 
     `reviewer` fills the page's name field. Without a `port` it takes 8750, or a free one. Beyond loopback the `url`

@@ -1,9 +1,9 @@
 """Reading and writing a building folder's records."""
 
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
+from ..arguments import AnyPath
 from ..errors import InputError
 from .base import read_lines, read_record, write_lines, write_record
 from .lock import write_lock
@@ -22,7 +22,7 @@ class BuildingFolder:
     targets: list[Target]
 
 
-def read_building(path: str | PathLike[str]) -> BuildingFolder:
+def read_building(path: AnyPath) -> BuildingFolder:
     """Read a building folder. Raises InputError if it is damaged or of a newer format."""
     folder = Path(path)
     if not (folder / BUILDING).is_file():

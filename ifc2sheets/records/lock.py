@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from .. import __version__
+from ..arguments import AnyPath
 from ..errors import InputError
 from .base import FORMAT, Record, RelativePath, read_record, write_record
 
@@ -95,7 +96,7 @@ def own_differences(folder: Path, lock: Lock) -> list[Difference]:
     return differences
 
 
-def verify(path: str | os.PathLike[str]) -> list[Difference]:
+def verify(path: AnyPath) -> list[Difference]:
     """Return each changed, missing or added file of a folder, and of the folders that it was made from."""
     differences: list[Difference] = []
     waiting, seen = [Path(path)], set()

@@ -1,0 +1,26 @@
+"""What the public functions take: paths, one thing or several, and numbers within limits."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from .errors import InputError
+
+AnyPath: TypeAlias = str | PathLike[str]
+
+
+def as_tuple(given: AnyPath | Iterable[AnyPath]) -> tuple[AnyPath, ...]:
+    """Take a lone name or path as a sequence of one, not of its letters."""
+    return (given,) if isinstance(given, str | PathLike) else tuple(given)
+
+
+def as_paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    return list(map(Path, as_tuple(given)))
+
+
+def check_range(name: str, value: float | None, least: float, most: float, unit: str = "") -> None:
+    """Raise InputError unless the option is unset or within its limits."""
+    if value is not None and not least <= value <= most:
+        shown = str(round(value, 6)).removesuffix(".0")
+        raise InputError(f"{name} must be from {least} to {most:,} {unit}".rstrip() + f", not {shown}")
