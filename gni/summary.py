@@ -3,12 +3,10 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from ifc2sheets.prose import counted
+
 if TYPE_CHECKING:
     from ifc2sheets.records import BuildingFolder
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def summary(folder: "BuildingFolder") -> str:
@@ -17,15 +15,15 @@ def summary(folder: "BuildingFolder") -> str:
     elements = [target for target in folder.targets if target.kind == "element"]
     strict = Counter(target.category for target in elements if target.strict)
     rows = [
-        ("Drawings", ", ".join(_count(number, kind) for kind, number in kinds.items())),
-        ("Targets", f"{_count(len(elements), 'element')} in view, {_count(len(building.rooms), 'room')}"),
+        ("Drawings", ", ".join(counted(number, kind) for kind, number in kinds.items())),
+        ("Targets", f"{counted(len(elements), 'element')} in view, {counted(len(building.rooms), 'room')}"),
         ("Strict-visible", f"{strict.total():,}, of which {strict['window']:,} windows and {strict['door']:,} doors"),
     ]
     if roles := Counter(picture.role for picture in building.pictures):
-        rows.insert(1, ("Renders", ", ".join(_count(roles[role], role) for role in ("exterior", "interior"))))
+        rows.insert(1, ("Renders", ", ".join(counted(roles[role], role) for role in ("exterior", "interior"))))
     for status, heading in (("excluded", "Left out"), ("failed", "Failed")):
         reasons = Counter(component.reason for component in building.components if component.status == status)
-        rows += [(heading, f"{_count(number, 'component')}: {reason}") for reason, number in reasons.items()]
+        rows += [(heading, f"{counted(number, 'component')}: {reason}") for reason, number in reasons.items()]
     rows.append(("Open next", str(folder.path / "sheets.pdf")))
     return "\n".join(
         [f"Built {building.building_id} in {folder.path}", *(f"  {name:<15} {text}" for name, text in rows)]

@@ -11,6 +11,7 @@ import click
 from .arguments import AnyPath, as_tuple, check_range
 from .errors import InputError
 from .progress import Progress, on_screen, silent
+from .prose import counted
 
 __all__ = ["ExportOptions", "ExportSummary", "export_to"]
 
@@ -107,4 +108,4 @@ def export(path: Path, format: str, output: Path, **settings: Any) -> None:
     click.echo(f"Exported {path} to {output}")
     for split, count in summary.counts.items():
         unit, buildings = "drawing" if format == "coco" else "item", len(summary.buildings[split])
-        click.echo(f"  {split:<6} {count:,} {unit}{'s' * (count != 1)} of {buildings} building{'s' * (buildings != 1)}")
+        click.echo(f"  {split:<6} {counted(count, unit)} of {counted(buildings, 'building')}")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .errors import InputError
 from .export import ExportOptions
+from .prose import some
 from .records import Source
 from .records.lock import LOCK, own_differences, read_lock
 
@@ -53,10 +54,6 @@ def _objection(source: Source, withheld: set[str], options: ExportOptions) -> st
     return "not marked as redistributable" if options.redistributable_only else None
 
 
-def some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
-
-
 def split(
     sources: Mapping[str, Source], shown: Iterable[Collection[str]], options: ExportOptions, warnings: list[str]
 ) -> dict[str, str]:
@@ -89,7 +86,7 @@ def _called(pattern: str, names: Collection[str]) -> list[str]:
     wanted = pattern.strip().casefold()
     if found := [name for name in names if name.casefold() == wanted or fnmatchcase(name.casefold(), wanted)]:
         return found
-    raise InputError(f"No exported building is called {pattern!r}; there are: {some(list(names))}")
+    raise InputError(f"No exported building is called {pattern!r}; there are: {some(names)}")
 
 
 def _drawn(together: Counter[frozenset[str]], share: float, seed: int) -> set[str]:

@@ -8,9 +8,10 @@ import click
 
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import on_screen
+from ifc2sheets.prose import counted
 
 from .importer import import_drawings
-from .mistakes import AnnotationError, counted
+from .mistakes import AnnotationError
 from .options import ImportOptions, Origin
 from .pages import PAGE_DPI, write_pages
 

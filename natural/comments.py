@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from ifc2sheets.prose import counted, some
+
 from .labels import example, first_line, misspelt, parse
-from .mistakes import Findings, counted, quoted, some
+from .mistakes import Findings, quoted
 from .shapes import Marked
 
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from PIL import Image
 
 from ifc2sheets.progress import Progress
+from ifc2sheets.prose import some
 from ifc2sheets.records import Building, Drawing, Target
 from ifc2sheets.records.building import write_building
 
 from .images import save_drawing
 from .layout import Crop
 from .manifest import MANIFEST, write_manifest
-from .mistakes import Findings, quoted, some
+from .mistakes import Findings, quoted
 from .overlay import overlay
 from .photographs import Role, write_photograph
 from .sheets import Frame, Renderings

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 import shapely
 
+from ifc2sheets.prose import some
+
 from .labels import ELEMENTS, OPENINGS, key_of
 from .layout import Crop, Mark
-from .mistakes import Findings, quoted, some
+from .mistakes import Findings, quoted
 from .spelling import alike_names
 
 SAME_PLACE = 0.8  # of the area that two shapes cover together

@@ -1,6 +1,5 @@
 """Reading PNG and JPEG files as their viewers show them."""
 
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import BinaryIO
 from PIL import ExifTags, Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from ifc2sheets.errors import InputError
+from ifc2sheets.prose import in_natural_order
 
 SUFFIXES = (".png", ".jpg", ".jpeg")
 ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
@@ -24,7 +24,7 @@ def image_files(path: Path) -> list[Path]:
     files = [file for file in path.iterdir() if file.suffix.lower() in SUFFIXES and not file.name.startswith(".")]
     if not files:
         raise InputError(f"{path} holds no PNG or JPEG image")
-    return sorted(files, key=lambda file: (re.sub(r"\d+", lambda n: n[0].zfill(12), file.name.casefold()), file.name))
+    return sorted(files, key=lambda file: in_natural_order(file.name))
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Mistakes in annotations, which are gathered so that one run reports them all."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -18,16 +17,6 @@ def printable(text: str) -> str:
 def quoted(text: str) -> str:
     text = printable(text)
     return f'"{text if len(text) <= 70 else text[:69] + "…"}"'
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def some(texts: Iterable[str], most: int = 6) -> str:
-    """Return the first few different texts as a list in prose."""
-    different = list(dict.fromkeys(texts))
-    return ", ".join(different[:most]) + f" and {len(different) - most:,} more" * (len(different) > most)
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ import numpy as np
 import shapely
 
 from ifc2sheets.arrays import Shape
+from ifc2sheets.prose import some
 
 from .identities import Rooms, Thing
 from .labels import OPENINGS, key_of
 from .layout import Crop, Mark
-from .mistakes import Findings, quoted, some
+from .mistakes import Findings, quoted
 from .spelling import meant
 
 REACH = 0.18  # of a mean room's side: a little more than a thick wall, on a drawing of unknown scale

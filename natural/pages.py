@@ -6,8 +6,9 @@ from pathlib import Path
 from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress, silent
+from ifc2sheets.prose import counted
 
-from .mistakes import counted, quoted
+from .mistakes import quoted
 from .options import check_dpi
 from .tool_setup import SETUP
 

@@ -10,9 +10,10 @@ import pymupdf
 from PIL import Image, ImageChops
 
 from ifc2sheets.errors import InputError
+from ifc2sheets.prose import some
 
 from .labels import key_of
-from .mistakes import quoted, some
+from .mistakes import quoted
 from .outlined_letters import count_words
 from .pdf_objects import is_cad_lettering, open_pdf, page_entry, reading
 from .shapes import XY

@@ -5,9 +5,11 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
+from ifc2sheets.prose import counted, some
+
 from .labels import key_of
 from .likeness import unlike
-from .mistakes import Findings, counted, some
+from .mistakes import Findings
 from .shapes import Canvas, Marked
 from .sheets import ImageSheets, Sheets
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from pydantic import ValidationError
 
 from ifc2sheets.errors import InputError
+from ifc2sheets.prose import counted
 from ifc2sheets.records.base import first_fault, read_record, read_text
 from ifc2sheets.records.lock import LOCK
 
@@ -19,7 +20,7 @@ from .labelme import read_labelme
 from .likeness import page_thumbnail
 from .manifest import Manifest
 from .markups import read_markups
-from .mistakes import Findings, counted
+from .mistakes import Findings
 from .pdf_objects import reading
 from .pdf_sheets import PdfSheets
 from .shapes import Marked

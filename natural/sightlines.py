@@ -8,10 +8,11 @@ import numpy as np
 import shapely
 
 from ifc2sheets.arrays import Floats
+from ifc2sheets.prose import some
 
 from .labels import ELEMENTS
 from .layout import Crop, Mark
-from .mistakes import Findings, quoted, some
+from .mistakes import Findings, quoted
 from .spelling import meant
 
 SHOWN_BY = {"cut": "section", "facade": "elevation"}

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from ifc2sheets.errors import InputError
 from ifc2sheets.progress import Progress
+from ifc2sheets.prose import some
 from ifc2sheets.records import Source, SourceFile
 from ifc2sheets.records.lock import sha256
 
 from .comments import spelt_plainly, without_comments
 from .images import SUFFIXES, image_files
 from .manifest import Manifest, annotation_of
-from .mistakes import Findings, printable, some
+from .mistakes import Findings, printable
 from .options import ImportOptions
 from .pdf_sheets import PdfSheets
 from .placing import placed

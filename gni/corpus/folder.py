@@ -12,13 +12,13 @@ import psutil
 
 from ifc2sheets import __version__
 from ifc2sheets.errors import InputError
+from ifc2sheets.prose import in_natural_order
 from ifc2sheets.records.base import append_line, read_log, read_record, write_record
 from ifc2sheets.records.lock import LOCK, Lock, own_differences, read_lock, sha256, write_lock
 from ifc2sheets.records.reviews import LOG
 
 from .gallery import gallery
 from .index import Entry, Index
-from .names import in_natural_order
 
 KIND = "corpus"
 INDEX, GALLERY = "index.json", "index.html"

@@ -26,11 +26,6 @@ def folder_name(text: str) -> str:
     return f"_{name}" if not name or DEVICES.match(name) else name
 
 
-def in_natural_order(name: str) -> list[str]:
-    """A key that sorts model_2 before model_10."""
-    return [*(part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())), name]
-
-
 def buildings_among(paths: Iterable[PurePosixPath], prefix: str = "") -> dict[str, list[PurePosixPath]]:
     """Return each building's files by its id. Files of one name in several folders are told apart by the folders."""
     found = _paired(sorted(paths))

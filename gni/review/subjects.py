@@ -1,10 +1,10 @@
 """The queue: each component, room or line with all its targets, the doubtful first."""
 
 import hashlib
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from ifc2sheets.prose import in_natural_order
 from ifc2sheets.records import BuildingFolder, Component, Drawing, Room
 
 from .doubts import near_threshold, thresholds
@@ -125,5 +125,4 @@ def _place(subject: Subject, levels: dict[str, int]) -> tuple[object, ...]:
     doubt = min(map(DOUBTS.index, subject.doubts), default=len(DOUBTS))
     category = (*FIRST_CATEGORIES, subject.category).index(subject.category)
     level = min((levels.get(name, 0) for name in subject.storeys), default=0)
-    counted = re.sub(r"\d+", lambda digits: digits[0].zfill(12), subject.label.casefold())  # W2 before W10
-    return doubt, category, subject.category, level, counted
+    return doubt, category, subject.category, level, in_natural_order(subject.label)

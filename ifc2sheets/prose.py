@@ -1,0 +1,19 @@
+"""Counts and lists as people read them."""
+
+import re
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def some(texts: Iterable[str], most: int = 6) -> str:
+    """Return the first few different texts as a list in prose."""
+    different = list(dict.fromkeys(texts))
+    return ", ".join(different[:most]) + f" and {len(different) - most:,} more" * (len(different) > most)
+
+
+def in_natural_order(name: str) -> tuple[str, str]:
+    """A key that sorts W2 before W10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
