@@ -11,8 +11,8 @@ import shapely
 from ifc2sheets.arrays import Floats, Shape
 from ifc2sheets.errors import InputError
 from ifc2sheets.records import BuildingFolder, Drawing, Target, read_building
-from ifc2sheets.records.building import BUILDING
-from ifc2sheets.records.lock import LOCK, own_differences, read_lock, sha256
+from ifc2sheets.records.building import folders_in
+from ifc2sheets.records.lock import LOCK, check_unchanged, sha256
 from ifc2sheets.records.reviews import read_reviews
 
 from .sets import Origin
@@ -159,9 +159,7 @@ def building_folders(paths: Iterable[Path]) -> list[Path]:
     """Return each path that is a building folder, and the building folders in each other one, such as a corpus."""
     found: dict[Path, Path] = {}
     for path in paths:
-        files = [*path.glob(BUILDING)] or sorted([*path.glob(f"*/{BUILDING}"), *path.glob(f"buildings/*/{BUILDING}")])
-        folders = [file.parent for file in files if file.parent == path or not file.parent.name.startswith(".")]
-        if not folders:
+        if not (folders := folders_in(path)):
             cause = "holds no building folder" if path.is_dir() else "is not a folder"
             raise InputError(f"{path} {cause}; make one with `ifc2sheets build` or `ifc2sheets import`")
         found |= {folder.resolve(): folder for folder in folders}
@@ -173,10 +171,7 @@ def read_sources(paths: Iterable[Path], reviewed_only: bool) -> list[Source]:
     sources: dict[str, Source] = {}
     for path in building_folders(paths):
         source = Source(read_building(path), reviewed_only)
-        if (path / LOCK).is_file():
-            for difference in own_differences(path, read_lock(path)):
-                if difference.state != "added":
-                    raise InputError(f"{difference.path} is {difference.state} since it was locked; make {path} again")
+        check_unchanged(path)
         if source.id in sources:
             other = sources[source.id].folder.path
             raise InputError(f"{other} and {path} are both {source.id!r}; make one again with --building-id")

@@ -19,10 +19,11 @@ from .export import ExportOptions, ExportSummary
 from .progress import Progress
 from .records import Building, Drawing, Source, Target, read_building
 from .records.base import read_record
-from .records.building import BUILDING
+from .records.building import BUILDING, folders_in
+from .records.lock import check_unchanged
 from .records.reviews import read_reviews
 from .records.schema import MultiPolygon, Polygon
-from .sharing import check_unchanged, credits, permitted, split
+from .sharing import credits, permitted, split
 
 # These have the same ids in every export, so add only at the end. Any others follow in the order of their names.
 CATEGORIES = (
@@ -74,17 +75,14 @@ def write_coco(source: Path, folder: Path, options: ExportOptions, summary: Expo
 
 
 def _buildings(path: Path) -> dict[str, tuple[Path, Source]]:
-    files = [*path.glob(BUILDING)] or sorted(
-        [*path.glob(f"[!.]*/{BUILDING}"), *path.glob(f"buildings/[!.]*/{BUILDING}")]
-    )
-    if not files:
+    if not (folders := folders_in(path)):
         raise InputError(f"{path} holds no building folder; an item set is exported as huggingface or inspect")
     found: dict[str, tuple[Path, Source]] = {}
-    for file in files:
-        building = read_record(file, Building)
+    for folder in folders:
+        building = read_record(folder / BUILDING, Building)
         if (name := building.building_id) in found:
-            raise InputError(f"{found[name][0]} and {file.parent} are both {name!r}; make one again with --building-id")
-        found[name] = file.parent, building.source
+            raise InputError(f"{found[name][0]} and {folder} are both {name!r}; make one again with --building-id")
+        found[name] = folder, building.source
     return found
 
 

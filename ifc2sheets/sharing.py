@@ -5,13 +5,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 from .errors import InputError
 from .export import ExportOptions
 from .prose import some
 from .records import Source
-from .records.lock import LOCK, own_differences, read_lock
 
 TEST_SHARE = 0.2
 MOST_STARTS = 30
@@ -19,12 +17,6 @@ MOST_STARTS = 30
 FORBIDDING = re.compile(
     r"rights\W+reserved|proprietary|confidential|\bnd\b|no\W*deriv|\bno(t|n)?\b[\w\s-]{0,12}distribut", re.IGNORECASE
 )
-
-
-def check_unchanged(folder: Path) -> None:
-    for difference in own_differences(folder, read_lock(folder)) if (folder / LOCK).is_file() else ():
-        if difference.state != "added":
-            raise InputError(f"{difference.path} is {difference.state} since it was locked; make {folder} again")
 
 
 def permitted(sources: Mapping[str, Source], options: ExportOptions, warnings: list[str]) -> dict[str, Source]:

@@ -8,7 +8,8 @@ from ifc2sheets.errors import InputError
 from ifc2sheets.export import ExportOptions, ExportSummary
 from ifc2sheets.progress import Progress
 from ifc2sheets.records import Source
-from ifc2sheets.sharing import check_unchanged, permitted, split
+from ifc2sheets.records.lock import check_unchanged
+from ifc2sheets.sharing import permitted, split
 
 from ..prompts import make_request
 from ..runs import Settings

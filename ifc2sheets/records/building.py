@@ -22,6 +22,13 @@ class BuildingFolder:
     targets: list[Target]
 
 
+def folders_in(path: Path) -> list[Path]:
+    """Return a building folder itself, or those in a corpus or another folder. Hidden ones are unfinished builds."""
+    if (path / BUILDING).is_file():
+        return [path]
+    return sorted(file.parent for inside in ("", "buildings/") for file in path.glob(f"{inside}[!.]*/{BUILDING}"))
+
+
 def read_building(path: AnyPath) -> BuildingFolder:
     """Read a building folder. Raises InputError if it is damaged or of a newer format."""
     folder = Path(path)

@@ -96,6 +96,13 @@ def own_differences(folder: Path, lock: Lock) -> list[Difference]:
     return differences
 
 
+def check_unchanged(folder: Path) -> None:
+    """Raise InputError if a file that the folder's lock names has changed or gone."""
+    for difference in own_differences(folder, read_lock(folder)) if (folder / LOCK).is_file() else ():
+        if difference.state != "added":
+            raise InputError(f"{difference.path} is {difference.state} since it was locked; make {folder} again")
+
+
 def verify(path: AnyPath) -> list[Difference]:
     """Return each changed, missing or added file of a folder, and of the folders that it was made from."""
     differences: list[Difference] = []
