@@ -19,8 +19,12 @@ def as_paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
     return list(map(Path, as_tuple(given)))
 
 
-def check_range(name: str, value: float | None, least: float, most: float, unit: str = "") -> None:
-    """Raise InputError unless the option is unset or within its limits."""
-    if value is not None and not least <= value <= most:
-        shown = str(round(value, 6)).removesuffix(".0")
+def check_range(
+    name: str, value: float | None, least: float, most: float, unit: str = "", *, required: bool = False
+) -> None:
+    """Raise InputError unless the option is within its limits, or is unset and not required."""
+    if value is None and not required:
+        return
+    if value is None or not least <= value <= most:
+        shown = f"{value:.10g}" if isinstance(value, float) else value
         raise InputError(f"{name} must be from {least} to {most:,} {unit}".rstrip() + f", not {shown}")

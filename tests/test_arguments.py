@@ -1,0 +1,17 @@
+import pytest
+from ifc2sheets.gni import BuildOptions
+
+from ifc2sheets.errors import InputError
+
+
+@pytest.mark.parametrize("name", ["cut_height", "pixels_per_metre", "min_fraction", "min_length", "min_inset"])
+def test_a_build_option_that_needs_a_number_refuses_none(name):
+    with pytest.raises(InputError, match=f"^{name} must be from .*, not None$"):
+        BuildOptions(**{name: None})
+
+
+@pytest.mark.parametrize(("value", "shown"), [(-1e-7, "-1e-07"), (1.0000001, "1.0000001"), (2.0, "2"), (2, "2")])
+def test_a_value_past_a_limit_is_not_rounded_into_it(value, shown):
+    with pytest.raises(InputError) as refusal:
+        BuildOptions(min_fraction=value)
+    assert str(refusal.value) == f"min_fraction must be from 0 to 1, not {shown}"
