@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from .errors import InputError
 
 AnyPath: TypeAlias = str | PathLike[str]
+Name = TypeVar("Name", bound=AnyPath)
 
 
-def as_tuple(given: AnyPath | Iterable[AnyPath]) -> tuple[AnyPath, ...]:
+def as_tuple(given: Name | Iterable[Name]) -> tuple[Name, ...]:
     """Take a lone name or path as a sequence of one, not of its letters."""
     return (given,) if isinstance(given, str | PathLike) else tuple(given)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ifc2sheets.arguments import AnyPath
+from ifc2sheets.arguments import AnyPath, as_tuple
 from ifc2sheets.errors import InputError
 from ifc2sheets.records import read_building
 from ifc2sheets.records.base import append_line
@@ -118,7 +118,7 @@ class Desk:
         A name is a code from the contact sheet, a tag such as `W3` or an `entity_id`, alone or with `@drawing_id`;
         a `target_id`; a `drawing_id`; or `building`.
         """
-        for selection in [self.find(name) for name in ([names] if isinstance(names, str) else names)]:
+        for selection in [self.find(name) for name in as_tuple(names)]:
             self.record(action, selection, reviewer, note)
 
     def record(self, action: Action, selection: Selection, reviewer: str, note: str = "") -> Decision:
