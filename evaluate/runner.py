@@ -40,9 +40,9 @@ class RunOptions:
     dry_run: bool = False
 
     def __post_init__(self) -> None:
-        check_range("max_side", self.max_side, 64, 20_000)
-        check_range("concurrency", self.concurrency, 1, MOST_AT_ONCE)
-        check_range("timeout", self.timeout, 0.01, 86_400)
+        check_range("max_side", self.max_side, 64, 20_000, optional=True)
+        check_range("concurrency", self.concurrency, 1, MOST_AT_ONCE, optional=True)
+        check_range("timeout", self.timeout, 0.01, 86_400, optional=True)
         if self.show not in ("all", "none") and not self.show.isdecimal():
             raise InputError(f"show must be all, none or an image's number, not {self.show!r}")
         if self.coordinates not in ("thousandths", "pixels") or (self.coordinates == "pixels" and self.show != "all"):

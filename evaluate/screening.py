@@ -40,7 +40,7 @@ class ScreenOptions:
     drop_unsolved: bool = False
 
     def __post_init__(self) -> None:
-        check_range("trials", self.trials, 1, MOST_TRIALS)
+        check_range("trials", self.trials, 1, MOST_TRIALS, optional=True)
         check_range("blind_trials", self.blind_trials, 0, MOST_TRIALS)
         check_range("one_image_trials", self.one_image_trials, 0, MOST_TRIALS)
         check_range("too_easy", self.too_easy, 0, 1)

@@ -36,11 +36,11 @@ class BuildOptions:
     redistributable: bool | None = None
 
     def __post_init__(self) -> None:
-        check_range("cut_height", self.cut_height, 0.01, 20, "metres", required=True)
-        check_range("pixels_per_metre", self.pixels_per_metre, 40, 5000, required=True)
-        check_range("min_fraction", self.min_fraction, 0, 1, required=True)
-        check_range("min_length", self.min_length, 0, 10_000, required=True)
-        check_range("min_inset", self.min_inset, 0, 1000, required=True)
+        check_range("cut_height", self.cut_height, 0.01, 20, "metres")
+        check_range("pixels_per_metre", self.pixels_per_metre, 40, 5000)
+        check_range("min_fraction", self.min_fraction, 0, 1)
+        check_range("min_length", self.min_length, 0, 10_000)
+        check_range("min_inset", self.min_inset, 0, 1000)
         for name in ("style", "units", "mesher"):
             if getattr(self, name) not in (choices := get_args(get_type_hints(BuildOptions)[name])):
                 raise InputError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")

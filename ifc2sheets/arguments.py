@@ -21,10 +21,10 @@ def as_paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
 
 
 def check_range(
-    name: str, value: float | None, least: float, most: float, unit: str = "", *, required: bool = False
+    name: str, value: float | None, least: float, most: float, unit: str = "", *, optional: bool = False
 ) -> None:
-    """Raise InputError unless the option is within its limits, or is unset and not required."""
-    if value is None and not required:
+    """Raise InputError unless the option is within its limits, or is optional and unset."""
+    if value is None and optional:
         return
     if value is None or not least <= value <= most:
         shown = f"{value:.10g}" if isinstance(value, float) else value

@@ -34,7 +34,7 @@ class ExportOptions:
     redistributable_only: bool = False
 
     def __post_init__(self) -> None:
-        check_range("test_share", self.test_share, 0, 1)
+        check_range("test_share", self.test_share, 0, 1, optional=True)
         if self.test and self.test_share is not None:
             raise InputError("Give either the test buildings or their share, not both")
         object.__setattr__(self, "test", as_tuple(self.test))

@@ -34,4 +34,4 @@ class ImportOptions:
 
 
 def check_dpi(dpi: int | None) -> None:
-    check_range("dpi", dpi, LEAST_DPI, MOST_DPI)
+    check_range("dpi", dpi, LEAST_DPI, MOST_DPI, optional=True)

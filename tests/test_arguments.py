@@ -1,5 +1,7 @@
 import pytest
+from ifc2sheets.evaluate import ScreenOptions
 from ifc2sheets.gni import BuildOptions
+from ifc2sheets.gni.corpus import CorpusOptions
 
 from ifc2sheets.errors import InputError
 
@@ -8,6 +10,20 @@ from ifc2sheets.errors import InputError
 def test_a_build_option_that_needs_a_number_refuses_none(name):
     with pytest.raises(InputError, match=f"^{name} must be from .*, not None$"):
         BuildOptions(**{name: None})
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        (ScreenOptions, "blind_trials"),
+        (ScreenOptions, "one_image_trials"),
+        (ScreenOptions, "too_easy"),
+        (CorpusOptions, "time_limit"),
+    ],
+)
+def test_a_long_job_refuses_a_missing_number_before_it_starts(options, name):
+    with pytest.raises(InputError, match=f"^{name} must be from .*, not None$"):
+        options(**{name: None})
 
 
 @pytest.mark.parametrize(("value", "shown"), [(-1e-7, "-1e-07"), (1.0000001, "1.0000001"), (2.0, "2"), (2, "2")])

@@ -23,9 +23,9 @@ class CorpusOptions:
     cache: AnyPath | None = None
 
     def __post_init__(self) -> None:
-        check_range("jobs", self.jobs, 1, 1024)
+        check_range("jobs", self.jobs, 1, 1024, optional=True)
         check_range("time_limit", self.time_limit, 1, 604_800, "seconds")
-        check_range("memory_limit", self.memory_limit, 0.1, 4096, "GB")
+        check_range("memory_limit", self.memory_limit, 0.1, 4096, "GB", optional=True)
         if self.jobs and self.scheduler:
             raise InputError("jobs is for this machine; a cluster builds as many at once as its workers have threads")
         object.__setattr__(self, "only", as_tuple(self.only))
