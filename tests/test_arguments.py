@@ -6,22 +6,21 @@ from ifc2sheets.gni.corpus import CorpusOptions
 from ifc2sheets.errors import InputError
 
 
-@pytest.mark.parametrize("name", ["cut_height", "pixels_per_metre", "min_fraction", "min_length", "min_inset"])
-def test_a_build_option_that_needs_a_number_refuses_none(name):
-    with pytest.raises(InputError, match=f"^{name} must be from .*, not None$"):
-        BuildOptions(**{name: None})
-
-
 @pytest.mark.parametrize(
     ("options", "name"),
     [
+        (BuildOptions, "cut_height"),
+        (BuildOptions, "pixels_per_metre"),
+        (BuildOptions, "min_fraction"),
+        (BuildOptions, "min_length"),
+        (BuildOptions, "min_inset"),
         (ScreenOptions, "blind_trials"),
         (ScreenOptions, "one_image_trials"),
         (ScreenOptions, "too_easy"),
         (CorpusOptions, "time_limit"),
     ],
 )
-def test_a_long_job_refuses_a_missing_number_before_it_starts(options, name):
+def test_an_option_that_needs_a_number_refuses_none(options, name):
     with pytest.raises(InputError, match=f"^{name} must be from .*, not None$"):
         options(**{name: None})
 
