@@ -80,6 +80,6 @@ with kernels.when_compiling(print):
     runs.find_runs(numpy.zeros((4, 4), "i4"))
 """
     (tmp_path / "file").touch()
-    unwritable = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": f"{tmp_path}/file/x"}
+    unwritable = {"NUMBA_CACHE_DIR": f"{tmp_path}/file/x"}
     done = subprocess.run([sys.executable, "-c", script], env=os.environ | unwritable, capture_output=True, text=True)
     assert "every run must do until NUMBA_CACHE_DIR names a folder" in done.stdout

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints, Shapes, offsets
+from ..arrays import Bools, Floats, Ints, Shapes, offsets
 from .kernels import kernel
 
 
@@ -19,9 +19,8 @@ class Chains(NamedTuple):
 
 
 @kernel
-def _walk(nodes: Ints, starts: Ints, at_node: Ints, origins: Ints, steps: Ints, chain: Ints) -> None:
+def _walk(nodes: Ints, starts: Ints, at_node: Ints, origins: Ints, used: Bools, steps: Ints, chain: Ints) -> None:
     """Link segments into chains. `steps` gets each segment's entry end (2 × segment + end) in walking order."""
-    used = np.zeros(len(steps), np.bool_)
     count = chains = 0
     for origin in origins:
         node = origin
@@ -54,7 +53,7 @@ def link_segments(ends: Floats, node_keys: Ints) -> Chains:
     degree = np.bincount(nodes)
     origins = np.concatenate([np.flatnonzero(degree % 2), np.arange(len(degree))])  # loose ends first
     steps, chain = np.empty((2, len(ends)), np.int64)
-    _walk(nodes, offsets(degree), np.argsort(nodes, kind="stable"), origins, steps, chain)
+    _walk(nodes, offsets(degree), np.argsort(nodes, kind="stable"), origins, np.zeros(len(ends), bool), steps, chain)
     points = ends.reshape(-1, 2)
     last = offsets(np.bincount(chain))[1:] - 1
     lines = shapely.linestrings(

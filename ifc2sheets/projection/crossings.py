@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .clip import Edges
 from .hidden import Surfaces
 from .kernels import collect, helper, kernel
 from .mesh import SHARP
 from .tolerances import TOUCH
-from .tree import search
+from .tree import TreeSearch, begin_search, search
 
 
 @helper
@@ -34,10 +34,8 @@ def _pierce(triangles: Floats, face: int, planes: Floats, other: int, points: Fl
 
 
 @kernel
-def _cross(triangles: Floats, planes: Floats, sizes: Floats, boxes: Floats, items: Ints, out: Floats) -> int:
-    found = np.empty(len(items), np.int64)
-    points = np.empty((5, 3))
-    box = np.zeros(10)
+def _cross(triangles: Floats, planes: Floats, sizes: Floats, tree: TreeSearch, points: Floats, out: Floats) -> int:
+    boxes, items, box, found = tree
     count = 0
     for leaf in range(len(items)):
         face = items[leaf]
@@ -50,8 +48,8 @@ def _cross(triangles: Floats, planes: Floats, sizes: Floats, boxes: Floats, item
             if other <= face and sizes[other] >= 1:
                 continue
             if not (
-                _pierce(triangles, face, planes, other, points, np.int64(0))  # type: ignore[arg-type]
-                and _pierce(triangles, other, planes, face, points, np.int64(2))  # type: ignore[arg-type]
+                _pierce(triangles, face, planes, other, points, 0)
+                and _pierce(triangles, other, planes, face, points, 2)
             ):
                 continue
             # Both stretches lie on the planes' common line; the crossing is their overlap.
@@ -76,6 +74,7 @@ def _cross(triangles: Floats, planes: Floats, sizes: Floats, boxes: Floats, item
 def crossings(faces: Surfaces, smallest: float) -> Edges:
     """Return where faces cross, but for pairs that are both smaller than `smallest`."""
     sizes = np.ptp(faces.triangles[:, :, :2], axis=1).max(1) / smallest
-    rows = collect(lambda out: _cross(faces.triangles, faces.planes, sizes, *faces.tree, out), len(sizes) + 64, 8)
+    tree, points = begin_search(faces.tree), np.empty((5, 3))
+    rows = collect(lambda out: _cross(faces.triangles, faces.planes, sizes, tree, points, out), len(sizes) + 64, 8)
     part = faces.part[rows[:, 6:].astype(int)].max(1, initial=0)
     return Edges(rows[:, :6].reshape(-1, 2, 3), part, np.full(len(rows), SHARP))

@@ -13,7 +13,7 @@ from .clip import Edges
 from .kernels import collect, helper, kernel
 from .mesh import SHARP, area_vectors, lengths
 from .tolerances import COS_FLUSH, COS_SMOOTH, GROW, PROBE, SNAP, TOUCH
-from .tree import BoxTree, aim, build_tree, search
+from .tree import BoxTree, TreeSearch, aim, begin_search, build_tree, search
 
 NO_LINE, CORNER, BORDER = 0, 1, 2  # a border has a surface on one side only
 EDGE_ON = 1e-3
@@ -100,14 +100,12 @@ def _remove_hidden(
     sides: Floats,
     part: Ints,
     group: Ints,
-    boxes: Floats,
-    items: Ints,
+    tree: TreeSearch,
+    hidden: Floats,  # room for the start and end of each stretch of one edge that a face hides
+    beside: Floats,  # and of each that has a face beside it: start, end, side, face, slope away from the edge
     out: Floats,
 ) -> int:
-    found = np.empty(len(part), np.int64)
-    hidden = np.empty((len(part), 2))
-    beside = np.empty((2 * len(part), 5))  # start, end, side, face, slope away from the edge
-    box = np.empty(10)
+    boxes, items, box, found = tree
     count = 0
     for edge in range(len(ends)):
         length = aim(box, ends, edge, PROBE + GROW)
@@ -195,7 +193,8 @@ def stretches(ends: Floats, shares: Floats) -> Floats:
 
 def visible_pieces(edges: Edges, faces: Surfaces) -> Pieces:
     """Return the stretches of the edges that show as lines. No edge may be a mere point on the drawing."""
-    arguments = (edges.ends, edges.part.astype(np.int64), edges.kind.astype(np.int64), *faces[:5], *faces.tree)
-    rows = collect(lambda out: _remove_hidden(*arguments, out), 4 * len(edges.ends) + 64, 4)
+    arguments = (edges.ends, edges.part.astype(np.int64), edges.kind.astype(np.int64), *faces[:5])
+    work = begin_search(faces.tree), np.empty((len(faces.part), 2)), np.empty((2 * len(faces.part), 5))
+    rows = collect(lambda out: _remove_hidden(*arguments, *work, out), 4 * len(edges.ends) + 64, 4)
     edge = rows[:, 0].astype(int)
     return Pieces(stretches(edges.ends[edge], rows[:, 2:]), edge, rows[:, 1].astype(int))

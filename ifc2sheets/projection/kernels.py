@@ -1,65 +1,100 @@
-"""How kernels are compiled, and how they return results of unknown length."""
+"""Kernels: loops that Numba compiles once, and that later runs call as machine code without loading Numba.
 
-import functools
-import hashlib
+Loading Numba takes a fifth of a small build. So a kernel may not allocate, and takes only arrays, numbers and tuples.
+"""
+
+import ctypes
 import os
+import struct
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+
+from .machine_code import can_keep, find_kept, keep, load
 
 F = TypeVar("F", bound=Callable[..., Any])
-_HELPER = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
 COMPILING_ONCE = "Compiling kernels, which only the first run does"
 COMPILING_ALWAYS = "Compiling kernels, which every run must do until NUMBA_CACHE_DIR names a folder that can be written"
-_never_kept: list[str] = []
+SCALAR_TYPES: dict[type, Any] = {bool: ctypes.c_bool, int: ctypes.c_int64, float: ctypes.c_double}
+
+_is_inlined: dict[Callable[..., Any], bool] = {}  # of the helpers that Numba has not yet been told of
+_compile_listeners: list[Callable[[], None]] = []
+_preparing = threading.Lock()
 
 
-@functools.cache
-def _source_digest(folder: Path) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))).hexdigest()
-
-
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """Loads a compiled kernel without first loading Numba's compiler, which would double a small build's start."""
+class _Kernel:
+    """A function, and its machine code for each set of argument types that it has been called with."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        # Numba watches only the kernel's own file, but compiles the helpers and tolerances of other files into it.
-        folders = {Path(__file__).parent, Path(function.__code__.co_filename).parent}
-        self._cache_file._source_stamp = sorted(map(_source_digest, folders))
+        self.__wrapped__ = function
+        self._prepared: dict[Hashable, tuple[Callable[..., int], struct.Struct]] = {}
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+    def __call__(self, *arguments: Any) -> Any:
+        values: list[Any] = []
+        types = _flatten(arguments, values)
+        call, result_format = self._prepared.get(types) or self._prepare(types, arguments, values)
+        result, error = ctypes.create_string_buffer(result_format.size + 8), ctypes.c_void_p()
+        if call(result, ctypes.byref(error), *values) not in (0, -2):  # Numba's codes for a value, and for None
+            raise RuntimeError(f"The kernel {self.__wrapped__.__name__} raised an error")
+        numbers = result_format.unpack_from(result)
+        return numbers[0] if len(numbers) == 1 else numbers or None
+
+    def _prepare(
+        self, types: Hashable, arguments: tuple[Any, ...], values: list[Any]
+    ) -> tuple[Callable[..., int], struct.Struct]:
+        function = self.__wrapped__
+        with _preparing:
+            if types not in self._prepared:
+                code = find_kept(function, repr(types))
+                address = load(code) if code else None
+                if code is None or address is None:
+                    for listener in _compile_listeners:
+                        listener()
+                    from .compiler import compile_kernel
+
+                    code = compile_kernel(function, arguments, _is_inlined)
+                    keep(function, repr(types), code)
+                    address = load(code)
+                    assert address is not None
+                parameters = (SCALAR_TYPES[type(value)] for value in values)
+                prototype = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, *parameters)
+                self._prepared[types] = prototype(address), struct.Struct(code.result_format)
+        return self._prepared[types]
+
+
+def _flatten(argument: Any, values: list[Any]) -> Hashable:
+    """Append the numbers that Numba's calling convention passes for an argument, and return what sets its type."""
+    if isinstance(argument, np.ndarray):
+        flags, no_owner = argument.flags, (0, 0)
+        values += *no_owner, argument.size, argument.itemsize, argument.ctypes.data, *argument.shape, *argument.strides
+        layout = "C" if flags.c_contiguous else "F" if flags.f_contiguous else "A"
+        return argument.dtype, argument.ndim, layout, flags.writeable, flags.aligned
+    if isinstance(argument, tuple):
+        return type(argument), *[_flatten(member, values) for member in argument]
+    values.append(argument.item() if isinstance(argument, np.bool_ | np.int64 | np.float64) else argument)
+    if type(values[-1]) not in SCALAR_TYPES:
+        raise TypeError(f"A kernel cannot take a {type(argument).__name__}")
+    return type(values[-1]).__name__
 
 
 def kernel(function: F) -> F:
-    """Compile on first use, keep the result on disk, and run without the GIL."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    try:
-        compiled._cache = _QuickCache(function)
-    except RuntimeError:  # no folder can be written
-        _never_kept.append(function.__name__)
-    return cast(F, compiled)
+    """Compile on first use, keep the result on disk, and run without the GIL. NUMBA_DISABLE_JIT=1 runs it as Python."""
+    return function if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0" else cast(F, _Kernel(function))
 
 
 def helper(function: F) -> F:
-    """Compile a function that only kernels call."""
-    return cast(F, numba.njit(**_HELPER)(function))
+    """Let kernels call a function."""
+    _is_inlined[function] = False
+    return function
 
 
 def inlined(function: F) -> F:
     """Compile a helper into each of its callers, where passing its arrays would cost more than its work."""
-    return cast(F, numba.njit(forceinline=True, **_HELPER)(function))
+    _is_inlined[function] = True
+    return function
 
 
 def collect(fill: Callable[[Any], int], guess: int, columns: int, dtype: type = float) -> Any:
@@ -74,14 +109,16 @@ def collect(fill: Callable[[Any], int], guess: int, columns: int, dtype: type = 
 
 @contextmanager
 def when_compiling(notify: Callable[[str], None]) -> Iterator[threading.Event]:
-    """Call `notify` with a message, and set the event, whenever Numba has to compile a kernel that is not on disk."""
+    """Call `notify` with a message, and set the event, whenever a kernel has to be compiled."""
     compiled, process = threading.Event(), os.getpid()
 
-    def on_start(*_: object) -> None:
+    def listener() -> None:
         compiled.set()
         if os.getpid() == process:  # a fork must not touch the progress bar
-            notify(COMPILING_ALWAYS if _never_kept else COMPILING_ONCE)
+            notify(COMPILING_ONCE if can_keep() else COMPILING_ALWAYS)
 
-    listener = type("Notifier", (event.Listener,), {"on_start": on_start, "on_end": lambda *_: None})
-    with event.install_listener("numba:compile", listener()):
+    _compile_listeners.append(listener)
+    try:
         yield compiled
+    finally:
+        _compile_listeners.remove(listener)

@@ -4,15 +4,14 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .kernels import collect, kernel
-from .tree import build_tree, search
+from .tree import TreeSearch, begin_search, build_tree, search
 
 EDGE_TOLERANCE = 1e-9  # a line through the edge that two triangles share meets both, and never neither
 
 
 @kernel
-def _pierce(triangles: Floats, places: Floats, boxes: Floats, items: Ints, out: Floats) -> int:
-    found = np.empty(len(items), np.int64)
-    box = np.zeros(10)
+def _pierce(triangles: Floats, places: Floats, tree: TreeSearch, out: Floats) -> int:
+    boxes, items, box, found = tree
     box[2], box[5] = -np.inf, np.inf
     count = 0
     for place in range(len(places)):
@@ -43,8 +42,8 @@ def _pierce(triangles: Floats, places: Floats, boxes: Floats, items: Ints, out: 
 def pierce(triangles: Floats, places: Floats) -> tuple[Ints, Ints, Floats]:
     """Return where lines along z through (n, 2) places meet (m, 3, 3) triangles: the place, the triangle and the z."""
     triangles, places = np.ascontiguousarray(triangles, float), np.ascontiguousarray(places, float)
-    tree = build_tree(triangles)
-    rows = collect(lambda out: _pierce(triangles, places, *tree, out), 8 * len(places) + 64, 3)
+    tree = begin_search(build_tree(triangles))
+    rows = collect(lambda out: _pierce(triangles, places, tree, out), 8 * len(places) + 64, 3)
     return rows[:, 0].astype(int), rows[:, 1].astype(int), rows[:, 2]
 
 

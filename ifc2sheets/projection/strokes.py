@@ -21,7 +21,7 @@ from .tolerances import (
     SNAP,
     STROKE_GAP,
 )
-from .tree import aim, build_tree, search
+from .tree import TreeSearch, aim, begin_search, build_tree, search
 
 GRID_ROW = 1e8  # x + GRID_ROW × y gives each point of a grid a number of its own
 SHORTEST_LINK_PIXELS = 0.4  # a stroke between two others is kept down to this length
@@ -63,11 +63,9 @@ def roles(depth: Floats, behind: Floats, is_cut: Bools, is_border: Bools, heavy:
 
 
 @kernel
-def _uncovered(ends: Floats, boxes: Floats, items: Ints, margin: float, out: Floats) -> int:
+def _uncovered(ends: Floats, tree: TreeSearch, margin: float, covered: Floats, out: Floats) -> int:
     """Write the stretches of each segment that no earlier segment runs along."""
-    found = np.empty(len(ends), np.int64)
-    covered = np.empty((len(ends), 2))
-    box = np.empty(10)
+    boxes, items, box, found = tree
     count = 0
     for edge in range(len(ends)):
         length = aim(box, ends, edge, margin)
@@ -104,8 +102,8 @@ def join(ends: Floats, owner: Ints, role: Ints, camera: Camera) -> Strokes:
     pixel = 1 / camera.pixels_per_metre
     order = np.lexsort((-np.hypot(*(ends[:, 1, :2] - ends[:, 0, :2]).T), owner, role))
     ends = ends[order]
-    tree = build_tree(ends)
-    rows = collect(lambda out: _uncovered(ends, *tree, SAME_STROKE_PIXELS * pixel, out), 2 * len(ends) + 64, 3)
+    tree, margin, covered = begin_search(build_tree(ends)), SAME_STROKE_PIXELS * pixel, np.empty((len(ends), 2))
+    rows = collect(lambda out: _uncovered(ends, tree, margin, covered, out), 2 * len(ends) + 64, 3)
     piece = rows[:, 0].astype(int)
     flat = (stretches(ends[piece], rows[:, 1:])[:, :, :2] / SNAP).round() * SNAP
     real = np.abs(flat[:, 0] - flat[:, 1]).max(1) > 0.9 * STROKE_GAP

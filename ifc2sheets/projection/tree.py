@@ -15,6 +15,20 @@ class BoxTree(NamedTuple):
     items: Ints  # the item at each leaf
 
 
+class TreeSearch(NamedTuple):
+    """A tree, and the arrays that a kernel needs to `search` it."""
+
+    boxes: Floats
+    items: Ints
+    box: Floats
+    found: Ints
+
+
+def begin_search(tree: BoxTree) -> TreeSearch:
+    """Return a search whose box is all zeros, so that it asks for no nearness to a line."""
+    return TreeSearch(*tree, np.zeros(10), np.empty(len(tree.items), np.int64))
+
+
 def _spread(bits: Ints) -> Ints:
     for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
         bits = (bits | bits << shift) & mask
