@@ -41,6 +41,7 @@ def run() -> None:
     # Importing makes a million objects that live to the end; scanning them costs a small build a second.
     gc.set_threshold(200_000, 50, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the views have the cores
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # else it searches every installed package for some
     if not sys.warnoptions:  # NumPy's remarks on degenerate geometry tell a user nothing; PYTHONWARNINGS shows them
         warnings.simplefilter("ignore", RuntimeWarning)
     allow_forking()

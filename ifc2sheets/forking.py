@@ -1,5 +1,6 @@
 """Running jobs in copies of this process, so that they do not wait for each other at Python's global lock."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -9,6 +10,7 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any
 
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # glibc's numbers for two settings of `malloc`
 _jobs: list[Callable[[], Any]] = []  # of a copy, which inherits them and all that they need
 
 
@@ -38,6 +40,14 @@ def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
     sys.stderr = sys.__stderr__  # a progress bar's stand-in for it has a lock, which may have been held at the fork
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its copies
     end_with_parent()
+    _keep_freed_memory()
+
+
+def _keep_freed_memory() -> None:
+    """Have the next job use the last one's memory. Fresh pages from the system would cost a tenth of its time."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # only glibc has it
+        mallopt(M_MMAP_MAX, 0)
+        mallopt(M_TRIM_THRESHOLD, -1)
 
 
 def end_with_parent() -> None:

@@ -111,7 +111,7 @@ _idle: list[Worker] = []
 
 
 def take_worker(preload: str) -> Worker:
-    """Return an idle worker, or else a new one that starts at once to load the function `preload`."""
+    """Return an idle worker, or else a new one that starts at once to import the module `preload`."""
     with suppress(IndexError):
         worker = _idle.pop()
         if worker._process and worker._process.poll() is None:
@@ -170,8 +170,8 @@ def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for native code to return
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # the native libraries print to standard output
-    for function in sys.argv[1:]:
-        pkgutil.resolve_name(function)
+    for module in sys.argv[1:]:
+        pkgutil.resolve_name(module)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, arguments, limits = pickle.load(sys.stdin.buffer)
         _limit(*limits)

@@ -1,5 +1,8 @@
 """Finding the entities that refer to nothing or to the wrong thing, or hold no number, and what is made of them."""
 
+from pathlib import Path
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Bools, Ints
@@ -14,12 +17,26 @@ LINKS_AT_ONCE = 1 << 20  # which bounds the memory of the arrays in between
 DEEPEST_SHAPE = 1000  # entities within each other, through which damage is followed
 
 
-def find_damage(source: IfcSource, schema: str) -> tuple[Damage, list[str]]:
-    """Check every reference and number that a drawing can depend on. Return what is damaged, and warnings."""
-    references = scan_references(source.prepared)
-    steps, links = references.steps, references.links
+class LinkSurvey(NamedTuple):
+    """What can be learnt of a file's references without its schema."""
+
+    references: References
+    targets: Ints  # the index of the entity that each link leads to, or -1
+    kinds: Ints  # the distinct values of `_kinds`
+
+
+def survey_links(path: Path) -> LinkSurvey:
+    """Scan a prepared file."""
+    references = scan_references(path)
     targets = _targets(references)
-    kinds = np.unique(np.concatenate([np.unique(_kinds(references, targets, batch)) for batch in _batches(links)]))
+    kinds = [np.unique(_kinds(references, targets, batch)) for batch in _batches(references.links)]
+    return LinkSurvey(references, targets, np.unique(np.concatenate(kinds)))
+
+
+def find_damage(source: IfcSource, schema: str, survey: LinkSurvey) -> tuple[Damage, list[str]]:
+    """Check every reference and number that a drawing can depend on. Return what is damaged, and warnings."""
+    references, targets, kinds = survey
+    steps, links = references.steps, references.links
     source_class, attribute, target_class = np.unravel_index(kinds, _kinds_shape(references))
     triples = list(zip(source_class.tolist(), attribute.tolist(), (target_class - 1).tolist(), strict=True))
     roles, rules = source.call_or_refuse(JUDGE_LINKS, schema, references.class_names, triples)

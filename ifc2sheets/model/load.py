@@ -18,7 +18,7 @@ from . import categories, components, site
 from .adjacency import rooms_beside
 from .components import FoundComponent
 from .contents import BuildingEntry, FileContents, GridLine, Product
-from .damage import find_damage
+from .damage import find_damage, survey_links
 from .doors import door_operation
 from .enclosures import Fabric
 from .frame import BuildingFrame, main_direction
@@ -30,7 +30,7 @@ from .openings import AJAR, Opening, aligned_with_hole, measure_opening
 from .prisms import footprint_of, raised
 from .recognition import recognise_untyped, settle_windows_and_doors
 from .rooms import Space, find_rooms
-from .sources import IfcSource
+from .sources import LARGE_FILE, IfcSource
 from .storeys import DeclaredStorey, find_levels, level_at
 from .twins import mark_twins
 
@@ -130,8 +130,13 @@ def load(
 
 def _read(source: IfcSource, number: int, progress: Progress, coloured: bool) -> _LoadedFile:
     progress(f"Reading {source.path.name}", 0, 0)
+    # The survey fills the wait for the worker, unless the two would need much memory at once.
+    survey = survey_links(source.prepared) if source.size <= LARGE_FILE else None
     contents, first_meshes = source.first_pass()
-    damage, damage_warnings = find_damage(source, contents.schema)
+    if survey is None or contents.syntax_warnings:  # the first pass blanks the lines that cannot be parsed
+        survey = survey_links(source.prepared)
+    damage, damage_warnings = find_damage(source, contents.schema, survey)
+    del survey
     if damage.faults or damage.doubts:  # few files have any, so the first pass does not wait for the check
         # The first pass blanked the lines that cannot be parsed, so only it knows of them.
         contents = replace(

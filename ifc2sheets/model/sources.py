@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Mesher: TypeAlias = Literal["auto", "ifcopenshell"]
 
+PRELOAD = "ifc2sheets.model.reading.preload"
 DESCRIBE = "ifc2sheets.model.reading.describe:describe"
 IFCLITE = "ifc2sheets.model.meshing.native:items_with_ifclite"
 IFCLITE_PRODUCTS = "ifc2sheets.model.meshing.native:products_with_ifclite"
@@ -41,7 +42,7 @@ class IfcSource:
         self.crashes: dict[int, str] = {}
         """For each item that ended a mesher, what the mesher did."""
         self._closed = False
-        self._worker = take_worker(preload=DESCRIBE)
+        self._worker = take_worker(PRELOAD)
         self._cleanup = ExitStack()
         self._first_pass: Future[tuple[FileContents, dict[int, RawMesh]]] = Future()
         try:

@@ -10,6 +10,8 @@ from .mesh import SHARP
 from .tolerances import TOUCH
 from .tree import TreeSearch, begin_search, search
 
+LEAST_OVERLAP = 1e-7  # metres that one face's box must reach into another's; above the noise of rounding
+
 
 @helper
 def _pierce(triangles: Floats, face: int, planes: Floats, other: int, points: Floats, row: int) -> bool:
@@ -41,8 +43,9 @@ def _cross(triangles: Floats, planes: Floats, sizes: Floats, tree: TreeSearch, p
         face = items[leaf]
         if sizes[face] < 1:
             continue
-        for k in range(6):
-            box[k] = boxes[len(boxes) // 2 + leaf, k]
+        for axis in range(3):  # shrunk, so that the many faces that only touch this one are not found
+            box[axis] = boxes[len(boxes) // 2 + leaf, axis] + LEAST_OVERLAP
+            box[3 + axis] = boxes[len(boxes) // 2 + leaf, 3 + axis] - LEAST_OVERLAP
         for k in range(search(boxes, items, box, found)):
             other = found[k]
             if other <= face and sizes[other] >= 1:

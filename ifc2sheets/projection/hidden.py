@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .clip import Edges
-from .kernels import collect, helper, kernel
+from .kernels import collect, helper, inlined, kernel
 from .mesh import SHARP, area_vectors, lengths
 from .tolerances import COS_FLUSH, COS_SMOOTH, GROW, PROBE, SNAP, TOUCH
 from .tree import BoxTree, TreeSearch, aim, begin_search, build_tree, search
@@ -60,7 +60,7 @@ def surfaces(triangles: Floats, part: Ints, group: Ints) -> Surfaces:
     )
 
 
-@helper
+@inlined
 def _inside(sides: Floats, face: int, x: float, y: float, dx: float, dy: float, grow: float) -> tuple[float, float]:
     """Return the stretch, from 0 to 1, of a segment that lies in a triangle grown by `grow`."""
     start, end = 0.0, 1.0
@@ -74,6 +74,25 @@ def _inside(sides: Floats, face: int, x: float, y: float, dx: float, dy: float, 
         elif inset < 0:
             end = -1.0
     return start, end
+
+
+@inlined
+def _extent(
+    triangles: Floats, face: int, x: float, y: float, dx: float, dy: float, length: float
+) -> tuple[float, float]:
+    """Return the stretch of a segment that a triangle lies beside. Its corners, if grown, would reach far beyond."""
+    first, last = np.inf, -np.inf
+    for corner in range(3):
+        at = (triangles[face, corner, 0] - x) * dx + (triangles[face, corner, 1] - y) * dy
+        first, last = min(first, at), max(last, at)
+    return (first / length - GROW) / length, (last / length + GROW) / length
+
+
+@inlined
+def _behind(planes: Floats, face: int, x: float, y: float, z: float) -> float:
+    """Return how far a point lies behind a face's plane."""
+    distance: float = planes[face, 0] * x + planes[face, 1] * y + planes[face, 2] * z - planes[face, 3]
+    return distance
 
 
 @helper
@@ -106,26 +125,30 @@ def _remove_hidden(
     out: Floats,
 ) -> int:
     boxes, items, box, found = tree
-    count = 0
+    count, last_hider = 0, -1
     for edge in range(len(ends)):
         length = aim(box, ends, edge, PROBE + GROW)
         x, y, z = ends[edge, 0, 0], ends[edge, 0, 1], ends[edge, 0, 2]
         dx, dy, dz = ends[edge, 1, 0] - x, ends[edge, 1, 1] - y, ends[edge, 1, 2] - z
+        if last_hider >= 0:  # the face that hid one edge whole will often hide the next, which spares the search
+            start, end = _inside(sides, last_hider, x, y, dx, dy, GROW)
+            first, last = _extent(triangles, last_hider, x, y, dx, dy, length)
+            behind = min(_behind(planes, last_hider, x, y, z), _behind(planes, last_hider, x + dx, y + dy, z + dz))
+            if max(start, first) <= 0 and min(end, last) >= 1 and behind > TOUCH:
+                continue
         box[5] = max(z, z + dz) + TOUCH
         hiders = neighbours = 0
         t = 0.0
         for k in range(search(boxes, items, box, found)):
             face = found[k]
             start, end = _inside(sides, face, x, y, dx, dy, PROBE)
-            # A grown triangle's sharp corners reach far out, so keep to its extent along the edge.
-            first, last = np.inf, -np.inf
-            for corner in range(3):
-                at = ((triangles[face, corner, 0] - x) * dx + (triangles[face, corner, 1] - y) * dy) / length
-                first, last = min(first, (at - GROW) / length), max(last, (at + GROW) / length)
+            if start >= end:
+                continue
+            first, last = _extent(triangles, face, x, y, dx, dy, length)
             start, end = max(start, first), min(end, last)
             if start >= end:
                 continue
-            behind = planes[face, 0] * x + planes[face, 1] * y + planes[face, 2] * z - planes[face, 3]
+            behind = _behind(planes, face, x, y, z)
             rate = planes[face, 0] * dx + planes[face, 1] * dy + planes[face, 2] * dz
             if abs(behind + rate * start) <= TOUCH and abs(behind + rate * end) <= TOUCH:
                 for side in range(-1, 2, 2):
@@ -145,7 +168,7 @@ def _remove_hidden(
             elif behind <= TOUCH:
                 continue
             if start <= 0 and end >= 1:
-                t = 1.0
+                t, last_hider = 1.0, face
                 break
             hidden[hiders, 0], hidden[hiders, 1] = start, end
             hiders += start < end

@@ -1,7 +1,7 @@
 """The ID buffer: which component shows at each pixel, and how deep it lies."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,10 @@ from .viewed import ViewContents, ViewedFaces, face_range, load_face
 TILE = 16  # pixels a side
 ROWS_WORTH_A_TEST = 48  # a taller face is cheaper to test against the tiles than to paint in vain
 LEAST_AREA = 1e-9  # square pixels; the depth of a face that is seen more nearly edge-on is noise
+
+Three: TypeAlias = tuple[int, int, int]
+Window: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom, in whole pixels
+EVERYWHERE = (0, 0, 1 << 30, 1 << 30)
 
 
 class Buffers(NamedTuple):
@@ -98,8 +102,9 @@ def is_hidden_between(test: DepthTest, points: Floats, a: int, b: int, c: int) -
 
 
 @helper
-def _paint_face(points: Floats, a: int, b: int, c: int, number: int, scale: float, buffers: Buffers) -> None:
-    """Paint a triangle whose corners are in order from the top down."""
+def _paint_face(points: Floats, corners: Three, window: Window, number: int, scale: float, buffers: Buffers) -> None:
+    """Paint what lies within a window of a triangle whose corners are in order from the top down."""
+    (a, b, c), (first_column, first_row, end_column, end_row) = corners, window
     height, width = buffers.owner.shape
     ux, uy, uz = points[b, 0] - points[a, 0], points[b, 1] - points[a, 1], points[b, 2] - points[a, 2]
     vx, vy, vz = points[c, 0] - points[a, 0], points[c, 1] - points[a, 1], points[c, 2] - points[a, 2]
@@ -110,15 +115,64 @@ def _paint_face(points: Floats, a: int, b: int, c: int, number: int, scale: floa
     # The lower number has a pixel unless the other is clearly nearer. Snapping shifts steep faces more.
     tie = np.float32(min(TOUCH * (1 + 0.25 * (abs(by_x) + abs(by_y)) * scale), 3 * TOUCH))
     slope, owner = np.float32(by_x), np.int32(number)
-    for row in range(first_centre(points[a, 1], height), first_centre(points[c, 1], height)):
+    for row in range(
+        max(first_centre(points[a, 1], height), first_row), min(first_centre(points[c, 1], height), end_row)
+    ):
         left, right = span(points, a, b, c, row + 0.5, width)
         start = np.float32(points[a, 2] + by_x * (left + 0.5 - points[a, 0]) + by_y * (row + 0.5 - points[a, 1]))
-        depths, owners = buffers.depth[row, left:right], buffers.owner[row, left:right]
+        first, end = max(left, first_column), min(right, end_column)
+        depths, owners = buffers.depth[row, first:end], buffers.owner[row, first:end]
         for k in range(len(depths)):  # with no branch, so that it compiles to vector instructions
-            z, old_depth, old_owner = start + slope * np.float32(np.int32(k)), depths[k], owners[k]
+            z, old_depth, old_owner = start + slope * np.float32(np.int32(first - left + k)), depths[k], owners[k]
             wins = z + (-tie if owner < old_owner else tie) < old_depth
             depths[k] = z if wins else old_depth
             owners[k] = owner if wins else old_owner
+
+
+@helper
+def _paint_unhidden_tiles(
+    points: Floats, corners: Three, number: int, scale: float, buffers: Buffers, test: DepthTest
+) -> None:
+    """Paint a large triangle. Most lie behind a facade, and reach past it in a few tiles or in none."""
+    (a, b, c), (height, width) = corners, buffers.owner.shape
+    limit = np.float32(min(points[a, 2], points[b, 2], points[c, 2]) - CULL_MARGIN)
+    top, bottom = first_centre(points[a, 1], height), first_centre(points[c, 1], height)
+    for tile_y in range(top // TILE, (bottom + TILE - 1) // TILE):
+        first_row, end_row = max(top, tile_y * TILE), min(bottom, tile_y * TILE + TILE)
+        left, right = span(points, a, b, c, first_row + 0.5, width)
+        last_left, last_right = span(points, a, b, c, end_row - 0.5, width)
+        left, right = min(left, last_left), max(right, last_right)
+        if first_row <= points[b, 1] <= end_row:
+            left, right = (
+                min(left, first_centre(points[b, 0] - 1, width)),
+                max(right, first_centre(points[b, 0] + 1, width)),
+            )
+        start, end = left // TILE, (right + TILE - 1) // TILE
+        for tile_x in range(start, end + 1):
+            if tile_x == end or _is_tile_nearer(test, tile_x, tile_y, limit):
+                if start < tile_x:
+                    _paint_face(
+                        points, corners, (start * TILE, first_row, tile_x * TILE, end_row), number, scale, buffers
+                    )
+                start = tile_x + 1
+
+
+@inlined
+def _is_tile_nearer(test: DepthTest, tile_x: int, tile_y: int, limit: np.float32) -> bool:
+    if test.tiles[tile_y, tile_x] < limit:
+        return True
+    height, width = test.depth.shape
+    left, top = tile_x * TILE, tile_y * TILE
+    if left + TILE > width or top + TILE > height:
+        return False
+    for row in range(top, top + TILE):
+        deeper = 0
+        for k in range(TILE):
+            deeper += test.depth[np.uint64(row), np.uint64(left + k)] >= limit
+        if deeper:
+            return False
+    test.tiles[tile_y, tile_x] = limit - np.float32(TOUCH)
+    return True
 
 
 @inlined
@@ -141,8 +195,11 @@ def _paint_parts(
             load_face(viewed, parts[k], face, corners)
             a, b, c = by_height(corners, 0, 1, 2)
             rows = _rows_covered(corners, a, b, c, buffers)
-            if rows and not (rows > ROWS_WORTH_A_TEST and is_hidden_between(test, corners, a, b, c)):
-                _paint_face(corners, a, b, c, owners[k], viewed.to_pixels[0], buffers)
+            wide = max(corners[0, 0], corners[1, 0], corners[2, 0]) - min(corners[0, 0], corners[1, 0], corners[2, 0])
+            if rows > TILE and wide > TILE:
+                _paint_unhidden_tiles(corners, (a, b, c), owners[k], viewed.to_pixels[0], buffers, test)
+            elif rows and not (rows > ROWS_WORTH_A_TEST and is_hidden_between(test, corners, a, b, c)):
+                _paint_face(corners, (a, b, c), EVERYWHERE, owners[k], viewed.to_pixels[0], buffers)
 
 
 def paint(contents: ViewContents, part_owners: Ints, camera: Camera) -> tuple[Buffers, DepthTest]:
@@ -162,4 +219,4 @@ def paint_over(pixels: Floats, corners: Ints, owners: Ints, buffers: Buffers) ->
     for face in range(len(corners)):
         a, b, c = by_height(pixels, corners[face, 0], corners[face, 1], corners[face, 2])
         if _rows_covered(pixels, a, b, c, buffers):
-            _paint_face(pixels, a, b, c, owners[face], 0.0, buffers)
+            _paint_face(pixels, (a, b, c), EVERYWHERE, owners[face], 0.0, buffers)

@@ -65,33 +65,28 @@ def search(boxes: Floats, items: Ints, box: Floats, found: Ints) -> int:
 
     `box` holds least x, y, z, greatest x, y, z, then the line's unit normal and offset, and the distance allowed.
     """
+    left, top, near, right, bottom, far = box[0], box[1], box[2], box[3], box[4], box[5]
+    normal_x, normal_y, offset, distance = box[6], box[7], box[8], box[9]
     leaves = len(boxes) >> 1
     count = 0
     node = 1
-    while node:
-        meets = (
-            boxes[node, 0] <= box[3]
-            and boxes[node, 3] >= box[0]
-            and boxes[node, 1] <= box[4]
-            and boxes[node, 4] >= box[1]
-            and boxes[node, 2] <= box[5]
-            and boxes[node, 5] >= box[2]
-        )
-        if meets:
-            off = box[6] * (boxes[node, 0] + boxes[node, 3]) + box[7] * (boxes[node, 1] + boxes[node, 4]) - 2 * box[8]
-            reach = abs(box[6]) * (boxes[node, 3] - boxes[node, 0]) + abs(box[7]) * (boxes[node, 4] - boxes[node, 1])
-            meets = abs(off) <= reach + 2 * box[9]
+    while True:
+        at = np.uint64(node)  # an unsigned index needs no test of whether it counts from the end
+        x0, y0, z0, x1, y1, z1 = boxes[at, 0], boxes[at, 1], boxes[at, 2], boxes[at, 3], boxes[at, 4], boxes[at, 5]
+        off = normal_x * (x0 + x1) + normal_y * (y0 + y1) - 2 * offset
+        is_near = abs(off) <= abs(normal_x) * (x1 - x0) + abs(normal_y) * (y1 - y0) + 2 * distance
+        # With `and`, the processor would guess wrongly at each of these in turn.
+        meets = (x0 <= right) & (x1 >= left) & (y0 <= bottom) & (y1 >= top) & (z0 <= far) & (z1 >= near) & is_near
         if meets and node < leaves:
             node *= 2
             continue
         if meets:
             found[count] = items[node - leaves]
             count += 1
-        while node & 1:
-            node >>= 1
-        if node:
-            node += 1
-    return count
+        node += 1
+        node //= node & -node  # up past every node that was a second child
+        if node == 1:
+            return count
 
 
 @helper

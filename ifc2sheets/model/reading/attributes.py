@@ -27,7 +27,7 @@ def value(entity: Entity | None, name: str) -> Any:
         return None
     try:
         index = entity.get_argument_index(name)
-        return entity[index] if index < NO_SUCH_ATTRIBUTE else None
+        return entity.get_argument(index) if index < NO_SUCH_ATTRIBUTE else None
     except (RuntimeError, IndexError):  # the line has a syntax error, or too few values
         return None
 
