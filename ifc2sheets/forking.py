@@ -1,6 +1,7 @@
 """Running jobs in copies of this process, so that they do not wait for each other at Python's global lock."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -9,6 +10,8 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any
+
+from .isolation import ending_name
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # glibc's numbers for two settings of `malloc`
 _jobs: list[Callable[[], Any]] = []  # of a copy, which inherits them and all that they need
@@ -23,12 +26,14 @@ def forked_results(jobs: Sequence[Callable[[], Any]], count: int) -> Generator[A
         try:
             for future in futures:
                 yield future.result()
+            pool.shutdown(wait=False)
         except BrokenProcessPool:
             pool.shutdown()  # it ends the remaining copies with SIGTERM
             statuses = [process.exitcode for process in copies]
             if -signal.SIGKILL in statuses:  # as the system does when memory runs out
                 raise MemoryError from None
-            raise ChildProcessError(f"A process of this command crashed; the statuses are {statuses}") from None
+            status = next((status for status in statuses if status and status != -signal.SIGTERM), -signal.SIGTERM)
+            raise ChildProcessError(f"A process of this command crashed ({ending_name(status)})") from None
         except BaseException:
             for process in copies:
                 process.kill()
@@ -40,6 +45,7 @@ def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
     sys.stderr = sys.__stderr__  # a progress bar's stand-in for it has a lock, which may have been held at the fork
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its copies
     end_with_parent()
+    gc.disable()  # a copy is short-lived, and a collection would copy every page of its parent's objects
     _keep_freed_memory()
 
 

@@ -82,7 +82,7 @@ class Worker:
         self._log.seek(max(self._log.seek(0, os.SEEK_END) - LOG_TAIL_BYTES, 0))
         output = self._log.read().lower()
         self.stop()
-        name = next((known.name for known in signal.Signals if known == -status), f"status {status}")
+        name = ending_name(status)
         if timed_out or name == "SIGPROF":
             return WorkerDiedError("did not finish")
         if name == "SIGKILL" or any(words in output for words in (b"memory", b"alloc")):
@@ -103,6 +103,11 @@ class Worker:
         self._cancelled = True
         if process := self._process:
             process.kill()
+
+
+def ending_name(status: int) -> str:
+    """Return the name of the signal that ended a process, or else its exit status in words."""
+    return next((known.name for known in signal.Signals if known == -status), f"status {status}")
 
 
 OUT_OF_MEMORY = "ran out of memory"

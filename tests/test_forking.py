@@ -45,7 +45,13 @@ def test_no_fork_outlives_its_parent(ending):
         assert parent.communicate(timeout=120)[0] == ""  # the pipe closes when its last writer has ended
 
 
-@pytest.mark.parametrize(("ending", "error"), [(signal.SIGKILL, "MemoryError"), (signal.SIGSEGV, "ChildProcessError")])
+@pytest.mark.parametrize(
+    ("ending", "error"),
+    [
+        (signal.SIGKILL, "MemoryError"),
+        (signal.SIGSEGV, "ChildProcessError: A process of this command crashed (SIGSEGV)"),
+    ],
+)
 def test_a_fork_that_dies_raises_an_error_that_the_command_prints_in_one_line(ending, error):
     done = subprocess.run([sys.executable, "-c", JOBS, str(int(ending))], capture_output=True, text=True, timeout=120)
     assert done.stderr.splitlines()[-1].startswith(error)

@@ -17,6 +17,7 @@ from ifc2sheets.prose import printable
 from ifc2sheets.records.building import write_building
 from ifc2sheets.records.coverage import measure_coverage
 from ifc2sheets.records.lock import sha256
+from ifc2sheets.records.schema import Measures
 from ifc2sheets.records.staging import check_replaceable, staged
 from ifc2sheets.sheets.layout.binding import bind_set
 from ifc2sheets.sheets.layout.perspective import cover_perspective
@@ -51,8 +52,8 @@ def build_from_sources(
         building_id = options.building_id or printable(sources[0].path.stem)
         with staged(destination, "building") as folder:
             drawing_set = _plan_drawings(building_id, model, source, options, folder)
-            finished = _draw(drawing_set, progress, compiled.is_set())
-            building = _building_record(drawing_set, source, finished)
+            finished, measures = _draw(drawing_set, progress, compiled.is_set())
+            building = _building_record(drawing_set, source, finished, measures)
             if options.renders:
                 from .pictures import write_renders
 
@@ -84,14 +85,18 @@ def _plan_drawings(
     return DrawingSet(building_id, model, options, views, spans, plan, details, folder, style)
 
 
-def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> list[FinishedDrawing]:
-    """Write every drawing's files, and the PDF of them all."""
+def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tuple[list[FinishedDrawing], Measures]:
+    """Write every drawing's files, and the PDF of them all. Meanwhile, measure the building."""
     views, folder = drawing_set.views, drawing_set.folder
     model, plan, details, style = drawing_set.model, drawing_set.plan, drawing_set.details, drawing_set.style
     for name in ("images", "masks", "sheets"):
         (folder / name).mkdir()
     jobs: list[Callable[[], Any]] = [partial(drawing_set.make, view) for view in views]
-    jobs += [partial(cover_perspective, model, style), partial(draw_schedules, model, plan.paper, style)]
+    jobs += [
+        partial(cover_perspective, model, style),
+        partial(draw_schedules, model, plan.paper, style),
+        partial(measure, model),
+    ]
     pixels, faces = max(view.camera.width * view.camera.height for view in views), len(model.scene.mesh.faces)
     at_once = min(PIXELS_AT_ONCE // pixels, FACES_AT_ONCE // (faces + 1))
     is_small = len(model.drawn) < MOST_COMPONENTS_TO_FORK and faces < MOST_FACES_TO_FORK
@@ -102,14 +107,14 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> li
         for result in arriving:
             results.append(result)
             progress("Drawing", min(len(results), len(views)), len(views))
-    *finished, perspective, schedules = results
+    *finished, perspective, schedules, measures = results
     pages = bind_set(model, plan, details, [drawing.in_set for drawing in finished], perspective, schedules)
     write_pdf(folder / "sheets.pdf", pages, plan.paper.size, details.title, details.author)
-    return finished
+    return finished, measures
 
 
 def _building_record(
-    drawing_set: DrawingSet, source: records.Source, finished: list[FinishedDrawing]
+    drawing_set: DrawingSet, source: records.Source, finished: list[FinishedDrawing], measures: Measures
 ) -> records.Building:
     model = drawing_set.model
     settings = {name: value for name, value in asdict(drawing_set.options).items() if name not in TERMS}
@@ -129,7 +134,7 @@ def _building_record(
         rooms=model.rooms.records,
         storeys=storeys,
         world_to_frame=(model.frame.matrix()[:3] + 0).tolist(),
-        measures=measure(model),
+        measures=measures,
         units="imperial" if drawing_set.plan.paper.imperial else "metric",
         options={name: list(value) if isinstance(value, tuple) else value for name, value in settings.items()},
         warnings=model.warnings + [warning for drawing in finished for warning in drawing.warnings],

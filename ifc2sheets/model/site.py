@@ -92,7 +92,9 @@ def _clusters(bounds: Floats, gap: float) -> Ints:
     corners = np.hstack([np.floor((bounds[:, 0, :2] - gap / 2) * 10), np.ceil((bounds[:, 1, :2] + gap / 2) * 10)])
     corners, box_of = np.unique(corners, axis=0, return_inverse=True)
     boxes = shapely.box(*corners.T)
-    islands = shapely.get_parts(shapely.union_all(boxes))
+    largest = corners[shapely.area(boxes).argmax()]  # it holds most of the others, which spares joining them
+    is_within = (corners[:, :2] > largest[:2]).all(1) & (corners[:, 2:] < largest[2:]).all(1)
+    islands = shapely.get_parts(shapely.union_all(boxes[~is_within]))
     island, box = shapely.STRtree(shapely.centroid(boxes)).query(islands, "intersects")
     labels = np.zeros(len(boxes), int)
     labels[box] = island

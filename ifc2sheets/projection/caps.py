@@ -1,5 +1,6 @@
 """Cut faces: from the segments where a plane crosses a mesh to filled polygons."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,10 @@ from .chains import link_segments
 from .clip import Trace, clip, gather_faces
 from .mesh import Mesh
 from .tolerances import SNAP, TOUCH
+
+STRAIGHT = SNAP / 10  # a corner this close to the line past it is only where two triangles of one face meet
+NODING_DECIMALS = 6  # of a metre, to which the crossings of rings are rounded
+SHAPES_REMEMBERED = 256
 
 
 class Caps(NamedTuple):
@@ -56,17 +61,17 @@ def fill(trace: Trace, mesh: Mesh) -> Caps:
     plain = is_sound & ((turning == 0) | (turning == count))[part]
     nested = np.flatnonzero(is_sound & ~plain)
     holed, shell, is_settled = _with_holes(polygons[nested], part[nested])
-    found, found_part = [*polygons[plain], *holed], [*part[plain].tolist(), *part[nested[shell]].tolist()]
+    found = list(shapely.simplify(np.concatenate([polygons[plain], holed]), STRAIGHT))
+    found_part = [*part[plain].tolist(), *part[nested[shell]].tolist()]
     plain[nested] = is_settled
     unfilled = ~mesh.solid[part]
     rest = np.flatnonzero(~plain & ~unfilled)
     for number, of_part in groups(part[rest]):
-        pieces = _enclosed(_closed(lines[rest[of_part]]), bool(mesh.oriented[number]))
+        pieces = _enclosed_once(_closed(lines[rest[of_part]]), bool(mesh.oriented[number]))
         found += pieces
         found_part += [number] * len(pieces)
         unfilled[rest[of_part]] = not pieces
-    shapes = shapely.simplify(object_array(found), SNAP / 10)
-    return Caps(shapes, np.array(found_part, np.int32), lines[unfilled], part[unfilled])
+    return Caps(object_array(found), np.array(found_part, np.int32), lines[unfilled], part[unfilled])
 
 
 def _with_holes(discs: Shapes, part: Ints) -> tuple[Shapes, Ints, Bools]:
@@ -123,15 +128,31 @@ def _signed_area(ring: Floats) -> float:
     return float(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
 
 
-def _enclosed(rings: list[Floats], oriented: bool) -> list[Shape]:
-    """Return what the rings wind around or, if their directions mean nothing, what an odd number surround."""
+def _enclosed_once(rings: list[Floats], oriented: bool) -> list[Shape]:
+    """Return what `_enclosed` does. It is worked out about the origin, so that copies of a window share the work."""
     if not rings:
         return []
+    origin = rings[0][0].round(NODING_DECIMALS)
+    shifted = tuple(((ring - origin).round(NODING_DECIMALS) + 0).tobytes() for ring in rings)
+    pieces = _enclosed_about_origin(shifted, oriented)
+    return list(shapely.transform(pieces, lambda points: (points + origin).round(NODING_DECIMALS)))
+
+
+@functools.lru_cache(SHAPES_REMEMBERED)
+def _enclosed_about_origin(rings: tuple[bytes, ...], oriented: bool) -> Shapes:
+    pieces: Shapes = shapely.simplify(
+        _enclosed([np.frombuffer(ring).reshape(-1, 2) for ring in rings], oriented), STRAIGHT
+    )
+    return pieces
+
+
+def _enclosed(rings: list[Floats], oriented: bool) -> Shapes:
+    """Return what the rings wind around or, if their directions mean nothing, what an odd number surround."""
     outlines = object_array([shapely.LineString(ring) for ring in rings])
-    cells = shapely.get_parts(shapely.polygonize([shapely.union_all(outlines, grid_size=SNAP / 100)]))
+    cells = shapely.get_parts(shapely.polygonize([shapely.union_all(outlines, grid_size=10.0**-NODING_DECIMALS)]))
     cells = cells[shapely.area(cells) > SNAP / 10 * shapely.length(cells)]
     if not len(cells):
-        return []
+        return object_array([])
     probes = shapely.point_on_surface(cells)
     places = shapely.get_coordinates(probes)
     ring_of, cell_of = shapely.STRtree(probes).query(outlines)
@@ -148,7 +169,8 @@ def _enclosed(rings: list[Floats], oriented: bool) -> list[Shape]:
     winding = np.zeros(len(cells), int)
     for ring, pairs in groups(ring_of):
         winding[cell_of[pairs]] += _winding(rings[ring], places[cell_of[pairs]]) * (-1 if mirrored[ring] else 1)
-    return list(cells[winding != 0 if oriented else winding % 2 == 1])
+    filled: Shapes = cells[winding != 0 if oriented else winding % 2 == 1]
+    return filled
 
 
 def _winding(ring: Floats, points: Floats) -> Ints:

@@ -44,6 +44,8 @@ def gather_faces(mesh: Mesh, parts: Ints, camera: Camera) -> Faces:
 def clip(faces: Faces, distance: Floats) -> tuple[Faces, Trace]:
     """Keep what lies at a positive distance from a plane, given that distance for each point."""
     points, corners, part = faces
+    if (distance > 0).all():
+        return faces, Trace(np.empty((0, 2, 3)), np.empty((0, 2), np.int64), part[:0])
     inside = (distance > 0)[corners]
     count = inside.sum(1)
     crossing = np.flatnonzero((count == 1) | (count == 2))

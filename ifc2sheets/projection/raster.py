@@ -12,7 +12,6 @@ from .tolerances import CULL_MARGIN, CULL_PIXELS, TOUCH
 from .viewed import ViewContents, ViewedFaces, face_range, load_face
 
 TILE = 16  # pixels a side
-ROWS_WORTH_A_TEST = 48  # a taller face is cheaper to test against the tiles than to paint in vain
 LEAST_AREA = 1e-9  # square pixels; the depth of a face that is seen more nearly edge-on is noise
 
 Three: TypeAlias = tuple[int, int, int]
@@ -120,10 +119,10 @@ def _paint_face(points: Floats, corners: Three, window: Window, number: int, sca
     ):
         left, right = span(points, a, b, c, row + 0.5, width)
         start = np.float32(points[a, 2] + by_x * (left + 0.5 - points[a, 0]) + by_y * (row + 0.5 - points[a, 1]))
-        first, end = max(left, first_column), min(right, end_column)
-        depths, owners = buffers.depth[row, first:end], buffers.owner[row, first:end]
-        for k in range(len(depths)):  # with no branch, so that it compiles to vector instructions
-            z, old_depth, old_owner = start + slope * np.float32(np.int32(first - left + k)), depths[k], owners[k]
+        first, depths, owners = max(left, first_column), buffers.depth[np.uint64(row)], buffers.owner[np.uint64(row)]
+        # With unsigned indices and no branch, this compiles to vector instructions.
+        for k in range(np.uint64(first), np.uint64(max(min(right, end_column), first))):
+            z, old_depth, old_owner = start + slope * np.float32(np.int32(np.int32(k) - left)), depths[k], owners[k]
             wins = z + (-tie if owner < old_owner else tie) < old_depth
             depths[k] = z if wins else old_depth
             owners[k] = owner if wins else old_owner
@@ -133,7 +132,7 @@ def _paint_face(points: Floats, corners: Three, window: Window, number: int, sca
 def _paint_unhidden_tiles(
     points: Floats, corners: Three, number: int, scale: float, buffers: Buffers, test: DepthTest
 ) -> None:
-    """Paint a large triangle. Most lie behind a facade, and reach past it in a few tiles or in none."""
+    """Paint a tall triangle. Most lie behind a facade, and reach past it in a few tiles or in none."""
     (a, b, c), (height, width) = corners, buffers.owner.shape
     limit = np.float32(min(points[a, 2], points[b, 2], points[c, 2]) - CULL_MARGIN)
     top, bottom = first_centre(points[a, 1], height), first_centre(points[c, 1], height)
@@ -195,10 +194,9 @@ def _paint_parts(
             load_face(viewed, parts[k], face, corners)
             a, b, c = by_height(corners, 0, 1, 2)
             rows = _rows_covered(corners, a, b, c, buffers)
-            wide = max(corners[0, 0], corners[1, 0], corners[2, 0]) - min(corners[0, 0], corners[1, 0], corners[2, 0])
-            if rows > TILE and wide > TILE:
+            if rows > TILE:
                 _paint_unhidden_tiles(corners, (a, b, c), owners[k], viewed.to_pixels[0], buffers, test)
-            elif rows and not (rows > ROWS_WORTH_A_TEST and is_hidden_between(test, corners, a, b, c)):
+            elif rows:
                 _paint_face(corners, (a, b, c), EVERYWHERE, owners[k], viewed.to_pixels[0], buffers)
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .kernels import helper
 
+CELLS = 32767  # along each axis; four such numbers fit in one of 64 bits
+
 
 class BoxTree(NamedTuple):
     """A complete binary tree in one array: node n has the children 2n and 2n + 1; the second half are leaves."""
@@ -26,11 +28,12 @@ class TreeSearch(NamedTuple):
 
 def begin_search(tree: BoxTree) -> TreeSearch:
     """Return a search whose box is all zeros, so that it asks for no nearness to a line."""
-    return TreeSearch(*tree, np.zeros(10), np.empty(len(tree.items), np.int64))
+    return TreeSearch(*tree, np.zeros(10), np.empty(len(tree.boxes), np.int64))
 
 
 def _spread(bits: Ints) -> Ints:
-    for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
+    """Put three zeros between each two bits."""
+    for shift, mask in ((24, 0xFF000000FF), (12, 0xF000F000F000F), (6, 0x303030303030303), (3, 0x1111111111111111)):
         bits = (bits | bits << shift) & mask
     return bits
 
@@ -39,14 +42,11 @@ def build_tree(corners: Floats) -> BoxTree:
     """Index triangles (n, 3, 3) or segments (n, 2, 3)."""
     low = np.minimum(np.minimum(corners[:, 0], corners[:, 1]), corners[:, -1])
     high = np.maximum(np.maximum(corners[:, 0], corners[:, 1]), corners[:, -1])
-    centre = (low + high)[:, :2] / 2
-    span = max(float(np.abs(centre).max(initial=0)), 1e-6)
-    cell = ((centre / span + 1) * 32767).astype(np.int64)
-    # Shapes of like size go together, so that one large face does not swell the boxes of many small ones.
-    size = np.clip(np.log2((high - low)[:, :2] / span + 1e-9) / 3 + 4, 0, 3).astype(np.int64)
-    order = np.argsort(
-        (size[:, 0] * 4 + size[:, 1]) << 32 | _spread(cell[:, 0]) << 1 | _spread(cell[:, 1]), stable=True
-    )
+    # In the order of all four sides, boxes of like size go together, so that no large face swells a box of small ones.
+    sides = np.vstack([low[:, :2].T, high[:, :2].T])
+    sides -= sides.min(1, initial=np.inf, keepdims=True)
+    cells = (sides * (CELLS / max(sides.max(initial=0), 1e-6))).astype(np.int64)
+    order = np.argsort((8, 4, 2, 1) @ _spread(cells), stable=True)
     leaves = 1 << max(len(corners) - 1, 1).bit_length()
     boxes = np.empty((2 * leaves, 6))
     boxes[:, :3], boxes[:, 3:] = np.inf, -np.inf
@@ -68,25 +68,21 @@ def search(boxes: Floats, items: Ints, box: Floats, found: Ints) -> int:
     left, top, near, right, bottom, far = box[0], box[1], box[2], box[3], box[4], box[5]
     normal_x, normal_y, offset, distance = box[6], box[7], box[8], box[9]
     leaves = len(boxes) >> 1
-    count = 0
-    node = 1
-    while True:
-        at = np.uint64(node)  # an unsigned index needs no test of whether it counts from the end
-        x0, y0, z0, x1, y1, z1 = boxes[at, 0], boxes[at, 1], boxes[at, 2], boxes[at, 3], boxes[at, 4], boxes[at, 5]
-        off = normal_x * (x0 + x1) + normal_y * (y0 + y1) - 2 * offset
-        is_near = abs(off) <= abs(normal_x) * (x1 - x0) + abs(normal_y) * (y1 - y0) + 2 * distance
-        # With `and`, the processor would guess wrongly at each of these in turn.
-        meets = (x0 <= right) & (x1 >= left) & (y0 <= bottom) & (y1 >= top) & (z0 <= far) & (z1 >= near) & is_near
-        if meets and node < leaves:
-            node *= 2
-            continue
-        if meets:
-            found[count] = items[node - leaves]
-            count += 1
-        node += 1
-        node //= node & -node  # up past every node that was a second child
-        if node == 1:
-            return count
+    # `found` first serves as a queue of nodes. Taken level by level, they need no branch that the processor can miss.
+    found[0], head, tail = 1, 0, 1
+    while head < tail and found[head] < leaves:
+        first_child = 2 * found[head]
+        head += 1
+        for side in range(2):
+            at = np.uint64(first_child + side)  # an unsigned index needs no test of whether it counts from the end
+            x0, y0, z0, x1, y1, z1 = boxes[at, 0], boxes[at, 1], boxes[at, 2], boxes[at, 3], boxes[at, 4], boxes[at, 5]
+            off = normal_x * (x0 + x1) + normal_y * (y0 + y1) - 2 * offset
+            is_near = abs(off) <= abs(normal_x) * (x1 - x0) + abs(normal_y) * (y1 - y0) + 2 * distance
+            found[np.uint64(tail)] = at
+            tail += (x0 <= right) & (x1 >= left) & (y0 <= bottom) & (y1 >= top) & (z0 <= far) & (z1 >= near) & is_near
+    for k in range(tail - head):
+        found[k] = items[found[head + k] - leaves]
+    return tail - head
 
 
 @helper

@@ -33,6 +33,7 @@ def items_with_ifclite(path: Path, items: list[tuple[int, bool]], free_id: int) 
         item_of[product] = step
     # It would measure from where the file's own products stand, which may be a thousand kilometres from the items.
     text = path.read_bytes().replace(b"IFCLOCALPLACEMENT", b"IFCLOCALPLACEMENX")
+    text = text.replace(b"IFCREL", b"IFCREX")  # no relation concerns the new products, and reading them takes time
     end = text.rfind(b"ENDSEC")
     text = b"".join([memoryview(text)[:end], "".join(lines).encode(), text[end:]])
     return {item_of[product]: mesh for product, mesh in _with_ifclite(text, set(item_of)).items()}
