@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from .first_release import both_builds, released
+from .first_release import both, both_builds, released
 from .measure import Cost, command, heading, measure, row
 
 HOUSE = Path(__file__).parents[1] / "examples" / "house.ifc"
@@ -25,7 +25,7 @@ def peer(models: Path, work: Path) -> None:
     heading("model", *BESIDE_RELEASE, "IfcOpenShell's SVG, s", "times faster than the release", "than IfcOpenShell")
     ratios = []
     for name in COMPARED:
-        now, then = both_builds(models / f"{name}.ifc", work, repeats=3)
+        now, then = both_builds(models / f"{name}.ifc", work, repeats=5)
         theirs = measure("-m", "benchmarks.peers", "draw", models / f"{name}.ifc")
         ratios.append((then.seconds / now.seconds, theirs.seconds / now.seconds))
         row(name, *_beside_release(now, then), theirs.seconds, *ratios[-1])
@@ -73,15 +73,32 @@ def start(models: Path, work: Path) -> None:
 
 
 def items(models: Path, work: Path) -> None:
-    heading("ac20-institute-var-2", "CPU s", "first release, CPU s")
-    both_builds(models / INSTITUTE, work, repeats=1)
-    for name, arguments in (
-        ("`items --suite categorical`", ("items", "{}", "--suite", "categorical", "-o", "{}-set")),
-        ("`run --model random` on that set", ("run", "{}-set", "--model", "random", "-o", "{}-run")),
-    ):
-        now = command(*(argument.format(work / "now") for argument in arguments))
-        then = released(work, *(argument.format(work / "then") for argument in arguments))
-        row(name, now.cpu_seconds, then.cpu_seconds)
+    heading("command", "CPU s", "first release, CPU s", "times faster", "MB an item", "first release, MB")
+    all_models = sorted(models.glob("*.ifc"))
+    for model in all_models:
+        command("build", model, "-o", work / "built-now" / model.stem)
+        released(work, "build", model, "-o", work / "built-then" / model.stem)
+    for name, chosen in (("all sample models", all_models), ("ac20-institute-var-2", [models / INSTITUTE])):
+        arguments: list[str | Path] = [
+            "items",
+            *(work / "built-{}" / model.stem for model in chosen),
+            "--suite",
+            "categorical",
+        ]
+        now, then = both(work, [*arguments, "-o", work / "set-{}"], repeats=3)
+        sizes = (_megabytes_an_item(work / folder) for folder in ("set-now", "set-then"))
+        row(f"`items` of {name}", *_cpu_beside_release(now, then), *sizes)
+    costs = both(work, ["run", work / "set-{}", "--model", "random", "-o", work / "run-{}"], repeats=1)
+    row("`run --model random` on that set", *_cpu_beside_release(*costs), "", "")
+
+
+def _cpu_beside_release(now: Cost, then: Cost) -> tuple[float, ...]:
+    return now.cpu_seconds, then.cpu_seconds, then.cpu_seconds / now.cpu_seconds
+
+
+def _megabytes_an_item(item_set: Path) -> float:
+    count = len((item_set / "items.jsonl").read_bytes().splitlines())
+    return sum(image.stat().st_size for image in (item_set / "images").iterdir()) / 1e6 / count
 
 
 def corpus(models: Path, work: Path) -> None:

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 
 from .measure import Cost, command, measure, median
@@ -23,10 +24,18 @@ def released(work: Path, *arguments: str | Path) -> Cost:
     return measure("-P", "-m", "ifc2sheets", *arguments, environment={"PYTHONPATH": str(home)})
 
 
-def both_builds(model: Path, work: Path, repeats: int) -> tuple[Cost, Cost]:
-    """Return the cost of a build now, and in the first release. They take turns, as the machine's speed varies."""
+def both(work: Path, arguments: Sequence[str | Path], repeats: int) -> tuple[Cost, Cost]:
+    """Return the cost of a command now, and in the first release. They take turns, as the machine's speed varies.
+
+    In the arguments, {} stands for "now" or "then".
+    """
     now, then = [], []
     for _ in range(repeats):
-        now.append(command("build", model, "-o", work / "now"))
-        then.append(released(work, "build", model, "-o", work / "then"))
+        now.append(command(*(str(argument).replace("{}", "now") for argument in arguments)))
+        then.append(released(work, *(str(argument).replace("{}", "then") for argument in arguments)))
     return median(now), median(then)
+
+
+def both_builds(model: Path, work: Path, repeats: int) -> tuple[Cost, Cost]:
+    """Return the cost of a build now, and in the first release."""
+    return both(work, ["build", model, "-o", work / "{}"], repeats)

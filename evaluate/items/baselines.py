@@ -5,9 +5,8 @@ chance, a model can get right from blank paper. `ruler` sees the same, but measu
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -18,12 +17,10 @@ from ..sets import COORDINATE_RANGE, Guess, flat
 from .audit import guess_of
 from .clues import candidates_in, clue_rows
 from .entries import SetEntry
+from .forest import TREES, forest_votes
 
 FOLDS = 4
 FEWEST_ITEMS = 20  # of a family; from fewer nothing can be learnt
-MOST_ROWS_A_TREE = 2000  # keeps the time in step with the size of the set
-# More trees than these add under two points, and cost more time than all else in a small set.
-FOREST = {"n_estimators": 24, "min_samples_leaf": 2, "max_features": 0.4, "random_state": 0}
 HIT_DISTANCE = 0.05  # of the image, as in PCK@.05
 
 
@@ -62,8 +59,8 @@ def _guess(folder: Path, family: list[SetEntry], boxes: list[list[Floats]]) -> B
         return _guess_places(family, table, folds, [its_boxes[-1] for its_boxes in boxes])
     if candidates_in(family[0].answer.recipes):
         return _guess_candidates(family, table, folds)
-    truth = np.array([entry.answer.answer for entry in family])
-    right: Bools = _out_of_fold(table, truth, folds, lambda forest, asked: forest.predict(asked)) == truth
+    choices, truth = np.unique([str(entry.answer.answer) for entry in family], return_inverse=True)
+    right: Bools = _votes_out_of_fold(table, np.eye(len(choices))[truth], folds).mean(1).argmax(1) == truth
     return right
 
 
@@ -78,30 +75,21 @@ def _folds(family: list[SetEntry]) -> Ints:
     return folds
 
 
-def _out_of_fold(table: Floats, truth: Any, folds: Ints, predict: Callable[[Any, Floats], Any]) -> Any:
-    """Return, for each row, the prediction of a forest that has learnt from the other folds."""
-    from sklearn import config_context, ensemble  # slow to load, and small sets never need it
-
-    learner = ensemble.RandomForestRegressor if truth.ndim == 2 else ensemble.RandomForestClassifier
-    predictions = []
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        for fold in range(FOLDS):
-            known = folds != fold
-            forest = learner(**FOREST, max_samples=min(int(known.sum()), MOST_ROWS_A_TREE))
-            predictions.append(predict(forest.fit(table[known], truth[known]), table[~known]))
-    return np.concatenate(predictions)[np.argsort(np.argsort(folds, kind="stable"))]
+def _votes_out_of_fold(table: Floats, truth: Floats, folds: Ints) -> Floats:
+    """Return, for each row, the votes of the trees of a forest that has learnt from the other folds."""
+    votes = np.empty((len(table), TREES, truth.shape[1]))
+    for fold in range(FOLDS):
+        known = folds != fold
+        votes[~known] = forest_votes(table[known], truth[known], table[~known])
+    return votes
 
 
 def _guess_candidates(family: list[SetEntry], table: Floats, folds: Ints) -> Bools:
     """Learn how likely each candidate is to be the right one, and take the likeliest."""
     is_right = [[letter == answer.answer for letter in item.choices or ()] for item, answer, _ in family]
     counts = [len(of_item) for of_item in is_right]
-    likelihoods = _out_of_fold(
-        table,
-        np.concatenate(is_right),
-        np.repeat(folds, counts),
-        lambda forest, asked: forest.predict_proba(asked)[:, 1],
-    )
+    truth = np.concatenate(is_right, dtype=float)[:, None]
+    likelihoods = _votes_out_of_fold(table, truth, np.repeat(folds, counts)).mean((1, 2))
     by_item = np.split(likelihoods, np.cumsum(counts)[:-1])
     return np.array([of_item[likely.argmax()] for of_item, likely in zip(is_right, by_item, strict=True)])
 
@@ -113,14 +101,13 @@ def _guess_places(family: list[SetEntry], table: Floats, folds: Ints, boxes: lis
     ends = np.array([np.reshape(flat(entry.answer.answer), (-1, 2)) for entry in family]) / COORDINATE_RANGE
     ends = np.take_along_axis(ends, ends.sum(2).argsort(1)[:, :, None], 1)  # a line's ends may come in either order
     in_box = (ends - corner) / extent
-    guessed = _out_of_fold(table, in_box.reshape(len(family), -1), folds, _most_agreed_on).reshape(ends.shape)
+    guessed = _most_agreed_on(_votes_out_of_fold(table, in_box.reshape(len(family), -1), folds)).reshape(ends.shape)
     right: Bools = np.linalg.norm((guessed - in_box) * extent, axis=2).mean(1) <= HIT_DISTANCE
     return right
 
 
-def _most_agreed_on(forest: Any, asked: Floats) -> Floats:
+def _most_agreed_on(votes: Floats) -> Floats:
     """Return the vote of the tree that most others are near. The mean of two likely places would be neither."""
-    votes = np.stack([tree.predict(asked) for tree in forest.estimators_], axis=1)
     agreeing = (np.abs(votes[:, :, None] - votes[:, None]).max(3) < HIT_DISTANCE).sum(2)
     best: Floats = votes[np.arange(len(votes)), agreeing.argmax(1)]
     return best

@@ -10,13 +10,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..sets import COORDINATE_RANGE, flat
 from .entries import ItemImages
-from .painting import WHITE, Painter, as_png, tinted
+from .painting import Painter
+from .pixels import WHITE, as_png, tinted
 
 FOLDER = "contact-sheets"
 # In pixels:
 FIGURE_SIDE = 440
 PICTURE_SIZE = (320, 240)
-CAPTION_HEIGHT, FONT_SIZE = 30, 17
+CAPTION_HEIGHT, CAPTION_TOP, FONT_SIZE = 30, 6, 17
 GAP, PICTURE_GAP = 24, 4
 PAGE_WIDTH = 6 * (FIGURE_SIDE + GAP)
 ROWS = 6
@@ -69,8 +70,18 @@ def _blank(size: tuple[int, int], in_colour: bool) -> Image.Image:
 
 
 @functools.cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(FONT_SIZE)
+def _glyph(character: str) -> tuple[Image.Image, float]:
+    """Return a character's mask and its advance. Pillow would render it anew in every caption."""
+    font, mask = ImageFont.load_default(FONT_SIZE), Image.new("L", (2 * FONT_SIZE, CAPTION_HEIGHT))
+    ImageDraw.Draw(mask).text((0, CAPTION_TOP), character, 255, font)
+    return mask, font.getlength(character)
+
+
+def _write_caption(pen: ImageDraw.ImageDraw, text: str) -> None:
+    left = 0.0
+    for mask, advance in map(_glyph, text):
+        pen.bitmap((round(left), 0), mask, 0)
+        left += advance
 
 
 def contact_tiles(block: list[ItemImages], painter: Painter) -> list[Image.Image]:
@@ -93,7 +104,7 @@ def _tile(entry: ItemImages, images: list[Image.Image]) -> Image.Image:
     tile = _blank((len(images) * step + GAP, height), bool(pictures))
     pen = ImageDraw.Draw(tile)
     pen.line((0, 0, tile.width - GAP, 0), WHITE // 2)
-    pen.text((0, 6), f"{item.item_id}   {answer.answer}   {answer.note or ''}", 0, _font())
+    _write_caption(pen, f"{item.item_id}   {answer.answer}   {answer.note or ''}")
     for number, image in enumerate(images):
         corner = (number * step, CAPTION_HEIGHT)
         tile.paste(image, corner)

@@ -1,27 +1,23 @@
 """Painting an image from its recipe. Drawings turn grey, so that only marks have colour.
 
-A mark tints the lines under it and hides none. Pixels are indices into PALETTE.
+A mark tints the lines under it and hides none.
 """
 
 import functools
 import math
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from ifc2sheets.arrays import Floats, Shape
-from ifc2sheets.records.schema import XY
-from ifc2sheets.sheets.writers.png import encode_png
 
 from ..recipes import AreaMark, ImageFrame, ImageRecipe, LineMark, RingMark
 from ..sets import COORDINATE_RANGE
+from .pixels import INK, NO_DRAWING, WHITE, BandedImage, KnownBands, Pixels, drawing_corner, tinted
 from .scanning import as_scanned
-
-Pixels: TypeAlias = NDArray[np.uint8]
 
 # Sizes are shares of the image's long side, so that marks survive whatever size a model shrinks the image to.
 STROKE = 0.003
@@ -37,48 +33,42 @@ THINNEST_STROKE = 1.6  # pixels
 GRID_STEP = 100
 PREVIEW_SCALE = 0.25  # smaller copies of a drawing are made from one of this scale, which is much quicker
 
-GREYS = 16  # enough for smooth lines and light tones; more would only make the files larger
-WHITE = GREYS - 1
-TINTS = {  # what black and white become under each
-    "red": ((70, 0, 0), (250, 20, 20)),
-    "blue": ((0, 30, 120), (0, 100, 255)),
-    "wash": ((40, 0, 0), (255, 200, 200)),
-    "green": ((0, 50, 30), (0, 175, 110)),
-}
-PALETTE = np.vstack([np.linspace(*ends, GREYS) for ends in (((0, 0, 0), (255, 255, 255)), *TINTS.values())])
-INK = 10  # the greys below this are ink; lighter ones are tones and the soft edges of lines
 CIRCLE = np.exp(2j * np.pi * np.arange(64) / 64).view(float).reshape(-1, 2)
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
-QUARTER_TURNS = {1: Image.Transpose.ROTATE_90, 2: Image.Transpose.ROTATE_180, 3: Image.Transpose.ROTATE_270}
-
-
-def tinted(tint: str, grey: int = WHITE) -> int:
-    """Return the palette index of a grey under a tint."""
-    return GREYS * (1 + list(TINTS).index(tint)) + grey
-
-
-def as_png(pixels: Pixels) -> bytes:
-    """Return the pixels as a PNG with the palette."""
-    return encode_png(pixels, PALETTE.round().astype(np.uint8).tobytes())
 
 
 class Painter:
     """Paints images. It remembers the last drawings that it read, so give it those of one building together."""
 
-    REMEMBERED = 48  # a building's drawings, with the turned and shrunk copies that its questions need
+    REMEMBERED = 48  # a building's drawings, with the turned copies that its questions need
+    REMEMBERED_SMALL = 256  # previews, and the compressed bands of a drawing in a frame: about 0.1 MB each
 
     def __init__(self) -> None:
-        self._greys = functools.lru_cache(self.REMEMBERED)(self._read_greys)
+        self._large = functools.lru_cache(self.REMEMBERED)(self._read_greys)
+        self._small = functools.lru_cache(self.REMEMBERED_SMALL)(self._read_greys)
+        self._known_bands: Callable[..., KnownBands] = functools.lru_cache(self.REMEMBERED_SMALL)(lambda *_: {})
         self._ink_corners = functools.cache(self._find_ink_corners)
 
     def paint(self, recipe: ImageRecipe, drawing: Path | None) -> Pixels:
         """Return the image of a recipe, given the file of its drawing. With no file, the paper is blank."""
+        return self._painted(recipe, drawing).rows()
+
+    def paint_png(self, recipe: ImageRecipe, drawing: Path | None) -> bytes:
+        """Return the same image as a file."""
         frame = recipe.frame
-        canvas = _Canvas(frame)
-        if drawing:
-            canvas.place(self._greys(drawing, frame.scale, frame.turns), frame.offset)
+        known = self._known_bands(drawing, frame.scale, frame.turns, frame.width, drawing_corner(frame)[0])
+        return self._painted(recipe, drawing).as_png(known)
+
+    def ink_box(self, recipe: ImageRecipe, drawing: Path) -> Floats:
+        """Return the top left and bottom right corners of the drawing's ink in the image."""
+        return np.sort(recipe.frame.to_image(self._ink_corners(drawing)), axis=0)
+
+    def _painted(self, recipe: ImageRecipe, drawing: Path | None) -> BandedImage:
+        frame = recipe.frame
+        image = BandedImage(frame, self._greys(drawing, frame.scale, frame.turns) if drawing else NO_DRAWING)
+        canvas = _Canvas(frame, image)
         if recipe.scanned:
-            canvas.pixels = as_scanned(canvas.pixels, WHITE)
+            image.rows()[:] = as_scanned(image.rows(), WHITE)
         if recipe.grid:
             canvas.grid()
         for mark in recipe.marks:
@@ -91,15 +81,14 @@ class Painter:
         for mark in recipe.marks:
             if not isinstance(mark, AreaMark) and mark.letter:
                 canvas.letter(mark.letter.text, np.array(mark.letter.centre))
-        return canvas.pixels
+        return image
 
-    def ink_box(self, recipe: ImageRecipe, drawing: Path) -> Floats:
-        """Return the top left and bottom right corners of the drawing's ink in the image."""
-        return np.sort(recipe.frame.to_image(self._ink_corners(drawing)), axis=0)
+    def _greys(self, path: Path, scale: float, turns: int) -> Pixels:
+        return (self._small if scale <= PREVIEW_SCALE else self._large)(path, scale, turns)
 
     def _read_greys(self, path: Path, scale: float, turns: int) -> Pixels:
         if turns:
-            return np.asarray(Image.fromarray(self._greys(path, scale, 0)).transpose(QUARTER_TURNS[turns]))
+            return np.rot90(self._greys(path, scale, 0), turns).copy()
         if scale != 1:
             height, width = self._greys(path, 1.0, 0).shape
             size = (max(round(width * scale), 1), max(round(height * scale), 1))
@@ -118,15 +107,9 @@ class Painter:
 
 
 class _Canvas:
-    def __init__(self, frame: ImageFrame) -> None:
-        self.size, self.long_side = frame.size, max(frame.width, frame.height)
+    def __init__(self, frame: ImageFrame, image: BandedImage) -> None:
+        self.image, self.size, self.long_side = image, frame.size, max(frame.width, frame.height)
         self.half_stroke = max(STROKE * self.long_side, THINNEST_STROKE) / 2
-        self.pixels = np.full((frame.height, frame.width), WHITE, np.uint8)
-
-    def place(self, drawing: Pixels, offset: XY) -> None:
-        (left, top), (height, width) = (max(round(edge), 0) for edge in offset), self.pixels.shape
-        visible = drawing[: height - top, : width - left]  # rounding may cost it a row of its margin
-        self.pixels[top : top + visible.shape[0], left : left + visible.shape[1]] = visible
 
     def ring(self, mark: RingMark) -> None:
         self._outline(mark, CIRCLE)
@@ -196,7 +179,7 @@ class _Canvas:
 
     def _tint(self, tint: str, outline: Floats, *holes: Floats) -> None:
         left, top, right, bottom = (max(int(edge), 0) for edge in (*outline.min(0), *outline.max(0)))
-        window = self.pixels[top : bottom + 1, left : right + 1]
+        window = self.image.rows(top, bottom + 1)[:, left : right + 1]
         if not window.size:
             return
         mask = Image.new("L", window.shape[::-1])
@@ -209,7 +192,8 @@ class _Canvas:
     def _write(self, text: str, centre: Floats, font_size: float, colour: int, disc_radius: float = 0) -> None:
         """Write text on a red disc, or else on a patch of white."""
         (left, top), (right, bottom) = np.maximum([centre - 2 * font_size, centre + 2 * font_size], 0).astype(int)
-        patch = Image.fromarray(self.pixels[top:bottom, left:right].copy())
+        window = self.image.rows(top, bottom)[:, left:right]
+        patch = Image.fromarray(window.copy())
         pen, font = ImageDraw.Draw(patch), ImageFont.load_default(max(font_size, 1))
         at = (centre[0] - left, centre[1] - top)
         pen.fontmode = "1"  # the palette has no colours in between
@@ -218,4 +202,4 @@ class _Canvas:
         else:
             pen.rectangle(pen.textbbox(at, text, font, anchor="mm", stroke_width=2), fill=WHITE)
         pen.text(at, text, colour, font, anchor="mm", stroke_width=int(font_size / 30))
-        self.pixels[top:bottom, left:right] = np.asarray(patch)
+        window[:] = np.asarray(patch)

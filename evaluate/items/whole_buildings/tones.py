@@ -5,8 +5,8 @@ darkest tone to its lightest, so that a palette can paint each region anew.
 """
 
 import numpy as np
+import scipy  # loads ndimage on first use, so that the other suites never wait for it
 from PIL import Image
-from scipy import ndimage
 
 from ifc2sheets.arrays import Bools, Floats, Ints
 
@@ -47,7 +47,7 @@ def _in_range(shares: Floats, levels: range) -> Ints:
 
 def _ranked_levels(greys: Ints) -> Ints:
     """Return the subject's tone for each of the 256 grey levels, by how many of these pixels are darker."""
-    counts = ndimage.gaussian_filter1d(np.bincount(greys.ravel(), minlength=256).astype(float), LEVEL_BLUR)
+    counts = scipy.ndimage.gaussian_filter1d(np.bincount(greys.ravel(), minlength=256).astype(float), LEVEL_BLUR)
     counts = np.minimum(counts, MOST_OF_ONE_LEVEL * greys.size)
     return _in_range((np.cumsum(counts) - counts / 2) / max(counts.sum(), 1), SUBJECT)
 
@@ -74,7 +74,7 @@ def _sky_and_ground(colours: Ints, horizon: int) -> tuple[Bools, Bools]:
 
 def _touching_edges(mask: Bools) -> Bools:
     """Return the connected parts of a mask that reach the left or the right edge."""
-    parts, count = ndimage.label(mask)
+    parts, count = scipy.ndimage.label(mask)
     kept = np.zeros(count + 1, bool)
     kept[parts[:, [0, -1]]] = True
     kept[0] = False

@@ -18,7 +18,8 @@ from ifc2sheets.evaluate.items.entries import SetEntry, entries_of
 from ifc2sheets.evaluate.items.families.points import cross_view_point
 from ifc2sheets.evaluate.items.figure_recipes import recipe_of
 from ifc2sheets.evaluate.items.framing import QuestionDesign
-from ifc2sheets.evaluate.items.painting import WHITE, Painter
+from ifc2sheets.evaluate.items.painting import Painter
+from ifc2sheets.evaluate.items.pixels import WHITE
 from ifc2sheets.evaluate.items.sampling import QuestionSample
 from ifc2sheets.evaluate.items.sources import SourceBuilding
 from ifc2sheets.evaluate.items.suite_list import SUITES

@@ -1,0 +1,35 @@
+import io
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from ifc2sheets.evaluate.items.painting import Painter
+from ifc2sheets.evaluate.items.pixels import WHITE
+from ifc2sheets.evaluate.recipes import ImageFrame, ImageRecipe, RingMark
+
+WIDTH, HEIGHT = 90, 150
+PLACINGS = st.tuples(
+    st.sampled_from([150, 170]),
+    st.integers(150, 330),
+    st.integers(0, 3),
+    st.tuples(st.sampled_from([0, 11]), st.integers(0, 140)),
+    st.integers(0, 300),
+)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(PLACINGS, min_size=2, max_size=8))
+def test_images_that_share_bands_each_show_their_own_drawing_and_marks(tmp_path_factory, placings):
+    greys = np.random.default_rng(0).integers(0, WHITE, (HEIGHT, WIDTH), np.uint8)
+    Image.fromarray(greys * 17).save(path := tmp_path_factory.getbasetemp() / "noise.png")
+    painter = Painter()
+    for width, height, turns, (left, top), ring_y in placings:
+        frame = ImageFrame(width=width, height=height, drawing_size=(WIDTH, HEIGHT), turns=turns, offset=(left, top))
+        marks = [RingMark(centre=(60, ring_y), radius=9)]
+        recipe = ImageRecipe(drawing_id="d", kind="plan", rendering="text", frame=frame, marks=marks)
+        pixels = np.asarray(Image.open(io.BytesIO(painter.paint_png(recipe, path))))
+        expected = np.pad(np.rot90(greys, turns), ((top, height), (left, width)), constant_values=WHITE)
+        assert np.array_equal(pixels & WHITE, expected[:height, :width])
+        assert np.array_equal(pixels > WHITE, Painter().paint(recipe, None) > WHITE)
