@@ -6,6 +6,8 @@ import os
 import pkgutil
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,7 @@ COMMANDS = {
     "export": "ifc2sheets.export.command:export",
     "verify": "ifc2sheets.cli:verify",
 }
+OBJECTS_OF_A_SMALL_BUILD = 1_000_000  # it ends before the first collection of garbage, which takes 0.15 s
 
 
 def run() -> None:
@@ -46,9 +49,28 @@ def run() -> None:
         warnings.simplefilter("ignore", RuntimeWarning)
     allow_forking()
     try:
-        main(prog_name="ifc2sheets")
+        with _quick_start_and_exit() if sys.argv[1:2] == ["build"] else nullcontext():
+            main(prog_name="ifc2sheets")
     finally:
         gc.freeze()
+
+
+@contextmanager
+def _quick_start_and_exit() -> Iterator[None]:
+    """Save a small build a tenth of its time, in ways that are open only to the owner of the process."""
+    from .isolation import return_worker, stop_workers, take_worker
+    from .model import READER_PRELOAD
+
+    with suppress(OSError):  # the build then tries again, and reports it
+        return_worker(take_worker(READER_PRELOAD))  # it loads its libraries while we load ours
+    gc.set_threshold(OBJECTS_OF_A_SMALL_BUILD)
+    try:
+        yield
+    except SystemExit as ending:
+        if not ending.code:  # all is written and flushed, so the libraries need not be taken apart
+            stop_workers()
+            os._exit(0)
+        raise
 
 
 class LazyGroup(click.Group):

@@ -6,12 +6,13 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ifc2sheets.sheets.writers.png import BAND_ROWS, CompressedBand, compress_band, encode_png, join_bands
+from ifc2sheets.sheets.writers.deflate import Deflated
+from ifc2sheets.sheets.writers.png import BAND_ROWS, compress_band, encode_png, join_bands
 
 from ..recipes import ImageFrame
 
 Pixels: TypeAlias = NDArray[np.uint8]
-KnownBands: TypeAlias = dict[tuple[int, int], CompressedBand]  # by their first row in the drawing, and their height
+KnownBands: TypeAlias = dict[tuple[int, int], Deflated]  # by their first row in the drawing, and their height
 
 GREYS = 16  # enough for smooth lines and light tones; more would only make the files larger
 WHITE = GREYS - 1

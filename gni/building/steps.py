@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,12 @@ from ifc2sheets.model.sources import IfcSource
 from ifc2sheets.progress import Progress
 from ifc2sheets.projection.kernels import when_compiling
 from ifc2sheets.prose import printable
-from ifc2sheets.records.building import write_building
+from ifc2sheets.records.building import finish_building, write_targets
 from ifc2sheets.records.coverage import measure_coverage
 from ifc2sheets.records.lock import sha256
 from ifc2sheets.records.schema import Measures
 from ifc2sheets.records.staging import check_replaceable, staged
-from ifc2sheets.sheets.layout.binding import bind_set
+from ifc2sheets.sheets.layout.binding import cover_page, sheet_pages
 from ifc2sheets.sheets.layout.perspective import cover_perspective
 from ifc2sheets.sheets.layout.schedule_sheets import draw_schedules
 from ifc2sheets.sheets.layout.title_block import ProjectDetails
@@ -60,7 +61,7 @@ def build_from_sources(
                 building.pictures = write_renders(model, folder, progress)
             targets = [target for drawing in finished for target in drawing.targets]
             building.coverage = measure_coverage(building, targets)
-            write_building(folder, building, targets)
+            finish_building(folder, building)
     return records.BuildingFolder(destination, building, targets)
 
 
@@ -86,30 +87,34 @@ def _plan_drawings(
 
 
 def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tuple[list[FinishedDrawing], Measures]:
-    """Write every drawing's files, and the PDF of them all. Meanwhile, measure the building."""
+    """Write every drawing's files and targets, and the PDF of them all. Meanwhile, measure the building."""
     views, folder = drawing_set.views, drawing_set.folder
     model, plan, details, style = drawing_set.model, drawing_set.plan, drawing_set.details, drawing_set.style
     for name in ("images", "masks", "sheets"):
         (folder / name).mkdir()
-    jobs: list[Callable[[], Any]] = [partial(drawing_set.make, view) for view in views]
-    jobs += [
-        partial(cover_perspective, model, style),
+    jobs: list[Callable[[], Any]] = [
+        *(partial(drawing_set.make, view) for view in views),
         partial(draw_schedules, model, plan.paper, style),
+        partial(cover_perspective, model, style),
         partial(measure, model),
     ]
     pixels, faces = max(view.camera.width * view.camera.height for view in views), len(model.scene.mesh.faces)
     at_once = min(PIXELS_AT_ONCE // pixels, FACES_AT_ONCE // (faces + 1))
     is_small = len(model.drawn) < MOST_COMPONENTS_TO_FORK and faces < MOST_FACES_TO_FORK
-    results: list[Any] = []
+    finished: list[FinishedDrawing] = []
     progress("Drawing", 0, len(views))
     # On the first run each fork would compile the same kernels.
     with job_results(jobs, at_once, prefer_forks=is_small and not is_first_run) as arriving:
-        for result in arriving:
-            results.append(result)
-            progress("Drawing", min(len(results), len(views)), len(views))
-    *finished, perspective, schedules, measures = results
-    pages = bind_set(model, plan, details, [drawing.in_set for drawing in finished], perspective, schedules)
-    write_pdf(folder / "sheets.pdf", pages, plan.paper.size, details.title, details.author)
+        for drawing in islice(arriving, len(views)):
+            finished.append(drawing)
+            progress("Drawing", len(finished), len(views))
+        # The last jobs leave a core free for this.
+        write_targets(folder, (target for drawing in finished for target in drawing.targets))
+        in_set = [drawing.in_set for drawing in finished]
+        pages = sheet_pages(plan, details, in_set, schedules=next(arriving))
+        perspective, measures = arriving
+    cover = cover_page(model, plan.paper, details, in_set, pages, perspective)
+    write_pdf(folder / "sheets.pdf", [cover, *pages.values()], plan.paper.size, details.title, details.author)
     return finished, measures
 
 

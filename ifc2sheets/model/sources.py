@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from ..errors import InputError
 from ..isolation import OUT_OF_MEMORY, CallLimits, WorkerDiedError, return_worker, take_worker
 from ..scratch import scratch_folder
+from . import READER_PRELOAD
 from .files import escape_text, read_step
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 Mesher: TypeAlias = Literal["auto", "ifcopenshell"]
 
-PRELOAD = "ifc2sheets.model.reading.preload"
 DESCRIBE = "ifc2sheets.model.reading.describe:describe"
 IFCLITE = "ifc2sheets.model.meshing.native:items_with_ifclite"
 IFCLITE_PRODUCTS = "ifc2sheets.model.meshing.native:products_with_ifclite"
@@ -42,7 +42,7 @@ class IfcSource:
         self.crashes: dict[int, str] = {}
         """For each item that ended a mesher, what the mesher did."""
         self._closed = False
-        self._worker = take_worker(PRELOAD)
+        self._worker = take_worker(READER_PRELOAD)
         self._cleanup = ExitStack()
         self._first_pass: Future[tuple[FileContents, dict[int, RawMesh]]] = Future()
         try:

@@ -1,5 +1,6 @@
 """Reading and writing a building folder's records."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,6 +47,16 @@ def read_building(path: AnyPath) -> BuildingFolder:
 
 def write_building(folder: Path, building: Building, targets: list[Target]) -> None:
     """Write the records beside the images that are already in the folder, and lock it."""
-    write_record(folder / BUILDING, building)
+    write_targets(folder, targets)
+    finish_building(folder, building)
+
+
+def write_targets(folder: Path, targets: Iterable[Target]) -> None:
+    """Write a building's target records."""
     write_lines(folder / TARGETS, targets)
+
+
+def finish_building(folder: Path, building: Building) -> None:
+    """Write the building's record into a folder that has all else, and lock it."""
+    write_record(folder / BUILDING, building)
     write_lock(folder, "building")

@@ -1,10 +1,11 @@
 """Putting the set together: the cover, the sheets of drawings and the schedules, each with its title block."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ...model.model import Model
 from ..display import DisplayList
+from ..paper import Paper
 from ..views import PlannedView
 from ..writers.pdf import PdfContent
 from ..writers.pdf_set import PagePart, SetPage
@@ -32,19 +33,14 @@ class DrawingInSet(NamedTuple):
     outline: ViewOutline | None  # for the key diagrams
 
 
-def bind_set(
-    model: Model,
-    plan: SetPlan,
-    details: ProjectDetails,
-    drawings: Sequence[DrawingInSet],
-    perspective: Perspective | None,
-    schedules: Sequence[ScheduleSheet],
-) -> list[SetPage]:
-    """Return all pages of the set in their order."""
+def sheet_pages(
+    plan: SetPlan, details: ProjectDetails, drawings: Sequence[DrawingInSet], schedules: Sequence[ScheduleSheet]
+) -> dict[SheetLabel, SetPage]:
+    """Return the pages that follow the cover, in their order."""
     paper, by_id = plan.paper, {drawing.view.drawing_id: drawing for drawing in drawings}
     outlines = [drawing.outline for drawing in drawings if drawing.outline]
     notes = notes_table(paper, f"{SCHEDULE_SERIES}.1" if schedules else None)
-    sheets = []
+    pages = {}
     for sheet in plan.sheets:
         on_sheet, content = [by_id[name] for name in sheet.places], DisplayList()
         if sheet.panel:
@@ -52,14 +48,31 @@ def bind_set(
             legend = legend_tables([drawing.legend for drawing in on_sheet])
             draw_panel(content, sheet.panel, [*key, *legend, notes], paper)
         parts = [PagePart(drawing.pdf, drawing.placed.corner, drawing.placed.title) for drawing in on_sheet]
-        sheets.append((SheetLabel(sheet.number, sheet.title, paper.scale_text, paper.name), content, parts))
+        label = SheetLabel(sheet.number, sheet.title, paper.scale_text, paper.name)
+        pages[label] = _page(label, content, parts, details, paper)
     for count, schedule in enumerate(schedules, 1):
-        sheets.append((SheetLabel(f"{SCHEDULE_SERIES}.{count}", schedule.title), schedule.content, []))
-    index = index_table([(COVER, []), *((label, [part.title for part in parts]) for label, _, parts in sheets)])
-    tables = [index, project_table(model, details, paper), *legend_tables([drawing.legend for drawing in drawings])]
-    sheets.insert(0, (COVER, draw_cover(details.title, perspective, tables, paper), []))
-    pages = []
-    for label, content, drawn in sheets:
-        draw_title_block(content, details, label, paper.frame, paper.title_block, paper.enlargement)
-        pages.append(SetPage(f"{label.number} {label.title}", label.number, [*drawn, PagePart(PdfContent(content))]))
+        label = SheetLabel(f"{SCHEDULE_SERIES}.{count}", schedule.title)
+        pages[label] = _page(label, schedule.content, [], details, paper)
     return pages
+
+
+def cover_page(
+    model: Model,
+    paper: Paper,
+    details: ProjectDetails,
+    drawings: Sequence[DrawingInSet],
+    pages: Mapping[SheetLabel, SetPage],
+    perspective: Perspective | None,
+) -> SetPage:
+    """Return the cover, with an index of the other pages."""
+    titles = [(label, [part.title for part in page.parts if part.title]) for label, page in pages.items()]
+    tables = [index_table([(COVER, []), *titles]), project_table(model, details, paper)]
+    tables += legend_tables([drawing.legend for drawing in drawings])
+    return _page(COVER, draw_cover(details.title, perspective, tables, paper), [], details, paper)
+
+
+def _page(
+    label: SheetLabel, content: DisplayList, drawn: list[PagePart], details: ProjectDetails, paper: Paper
+) -> SetPage:
+    draw_title_block(content, details, label, paper.frame, paper.title_block, paper.enlargement)
+    return SetPage(f"{label.number} {label.title}", label.number, [*drawn, PagePart(PdfContent(content))])

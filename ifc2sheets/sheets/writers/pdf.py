@@ -10,6 +10,7 @@ import shapely
 from ...arrays import Ints
 from ..display import ON_QUESTION_IMAGE, DisplayList, Layer, Pen, Text, hundredths, path_text
 from ..lettering import MUPDF, text_box, text_start
+from .deflate import deflate, zlib_stream
 from .pdf_scripts import write_other_scripts
 
 FONTS = "".join(
@@ -58,7 +59,9 @@ def _western_text(texts: list[Text]) -> str:
     return "".join(operators)
 
 
-def add_page(document: Any, size: Iterable[float], place: Any, operators: str, layers: dict[Layer, int]) -> Any:
+def add_page(
+    document: Any, size: Iterable[float], place: Any, operators: str, layers: dict[Layer, int], compressed: bool = False
+) -> Any:
     """Add a page. `place` takes the display list's millimetres to the page's points."""
     width, height = size
     page = document.new_page(width=width, height=height)
@@ -67,7 +70,10 @@ def add_page(document: Any, size: Iterable[float], place: Any, operators: str, l
     stream = document.get_new_xref()
     document.update_object(stream, "<<>>")
     matrix = f"{place.a / 100:.9f} 0 0 {-place.a / 100:.9f} {place.e:.4f} {height - place.f:.4f} cm"
-    document.update_stream(stream, f"q {matrix} 1 J 1 j\n{operators}Q\n".encode(), compress=False)
+    content = f"q {matrix} 1 J 1 j\n{operators}Q\n".encode()
+    document.update_stream(stream, zlib_stream([deflate(content)]) if compressed else content, compress=False)
+    if compressed:  # by us, as MuPDF takes five times as long
+        document.xref_set_key(stream, "Filter", "/FlateDecode")
     page.set_contents(stream)
     return page
 

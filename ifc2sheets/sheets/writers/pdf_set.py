@@ -12,7 +12,6 @@ from .pdf import PdfContent, add_page
 from .pdf_scripts import write_other_scripts
 
 POINTS_PER_MM = 72 / 25.4
-COMPRESSION_EFFORT = 20  # out of 100; more takes far longer, and saves little on line art
 
 
 class PagePart(NamedTuple):
@@ -48,9 +47,7 @@ def write_pdf(path: Path, pages: Sequence[SetPage], size: tuple[float, float], t
         if embeds_fonts:
             document.subset_fonts()
         garbage = 4 if embeds_fonts else 0  # level 4 merges the copies of a font
-        path.write_bytes(
-            document.tobytes(garbage=garbage, deflate=True, compression_effort=COMPRESSION_EFFORT, no_new_id=True)
-        )
+        path.write_bytes(document.tobytes(garbage=garbage, deflate=True, no_new_id=True))
 
 
 def _add_page(document: Any, page: SetPage, size: tuple[float, float], layers: dict[Layer, int]) -> None:
@@ -58,7 +55,9 @@ def _add_page(document: Any, page: SetPage, size: tuple[float, float], layers: d
     operators = "".join(  # they count in hundredths of a millimetre
         f"q 1 0 0 1 {x * 100:.0f} {y * 100:.0f} cm\n{pdf.operators()}Q\n" for pdf, (x, y), _ in page.parts
     )
-    added = add_page(document, [length * POINTS_PER_MM for length in size], to_points, operators, layers)
+    added = add_page(
+        document, [length * POINTS_PER_MM for length in size], to_points, operators, layers, compressed=True
+    )
     for pdf, corner, _ in page.parts:
         write_other_scripts(added, pdf.other_scripts, pymupdf.Matrix(1, 0, 0, 1, *corner) * to_points, layers)
 
