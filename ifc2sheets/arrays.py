@@ -15,7 +15,9 @@ Shapes: TypeAlias = NDArray[Any]
 
 def offsets(counts: Ints | list[int]) -> Ints:
     """Return where each of the runs with these lengths starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(counts)]).astype(np.int64)
+    starts = np.zeros(len(counts) + 1, np.int64)
+    np.add.accumulate(counts, dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def ranges(starts: Ints, chosen: Ints) -> Ints:
@@ -34,9 +36,13 @@ def numbers_from(first: Ints | int, count: Ints) -> tuple[Ints, Ints]:
 
 def groups(labels: Ints) -> list[tuple[int, Ints]]:
     """Return each label, in rising order, with the indices that hold it."""
-    order = np.argsort(labels, kind="stable")
-    values, starts = np.unique(labels[order], return_index=True)
-    return list(zip(values.tolist(), np.split(order, starts[1:]), strict=False))
+    if not len(labels):
+        return []
+    order = labels.argsort(kind="stable")
+    in_order = labels[order]
+    starts = [0, *((in_order[1:] != in_order[:-1]).nonzero()[0] + 1).tolist()]
+    members = [order[start:end] for start, end in zip(starts, [*starts[1:], len(order)], strict=True)]
+    return list(zip(in_order[starts].tolist(), members, strict=True))
 
 
 def object_array(items: list[Any]) -> Shapes:

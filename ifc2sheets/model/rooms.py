@@ -11,6 +11,7 @@ from ..projection.mesh import Mesh, Part
 from ..projection.welding import weld
 from ..prose import some
 from ..records import Room
+from ..workers import thread_pool
 from .categories import WALLS
 from .enclosures import Fabric, enclosed_areas, surroundings
 from .prisms import USUAL_HEIGHT, prism
@@ -23,6 +24,7 @@ FULLY_SPACED = 0.75  # the share of the walls' outline that spaces fill, past wh
 ALREADY_A_SPACE = 0.3  # the share of an enclosed area that spaces cover
 DOOR_REACH = 0.6  # metres from a door's middle to its room
 COURT_SHARE = 0.3  # of a level's rooms; where more has no roof, the model lacks it, and the sky tells nothing
+MOST_LEVELS_AT_ONCE = 2  # over a third of the search is Python, so more threads would only wait
 
 
 class Space(NamedTuple):
@@ -51,12 +53,16 @@ def find_rooms(spaces: list[Space], levels: list[Level], fabric: Fabric) -> tupl
     bottoms = np.array([space.bottom for space in spaces])
     space_levels = level_at(levels, bottoms)
     finder = _RoomFinder(levels, fabric)
-    is_outdoors, inferred = np.zeros(len(spaces), bool), []
-    for number in range(len(levels)):
+    is_outdoors = np.zeros(len(spaces), bool)
+
+    def search_level(number: int) -> list[Space]:
         here = np.flatnonzero(space_levels == number)
         footprints = object_array([spaces[k].footprint for k in here])
         is_outdoors[here] = finder.in_open_air(number, footprints, bottoms[here])
-        inferred += finder.missing_rooms(number, footprints)
+        return finder.missing_rooms(number, footprints)
+
+    with thread_pool(MOST_LEVELS_AT_ONCE) as pool:
+        inferred = [room for of_level in pool.map(search_level, range(len(levels))) for room in of_level]
     outdoors = [space for space, is_out in zip(spaces, is_outdoors, strict=True) if is_out]
     rooms = [space for space, is_out in zip(spaces, is_outdoors, strict=True) if not is_out] + inferred
     level = level_at(levels, np.array([room.bottom for room in rooms]))

@@ -53,7 +53,7 @@ def fill(trace: Trace, mesh: Mesh) -> Caps:
     polygons = np.full(len(lines), None, object)
     if is_ring.any():
         points, index = shapely.get_coordinates(lines[is_ring], return_index=True)
-        polygons[is_ring] = shapely.polygons(shapely.linearrings(points, indices=index))
+        polygons[is_ring] = shapely.polygons(_straightened(shapely.linearrings(points, indices=index)))
     # Most parts are plain rings that all turn one way, and need no further work.
     count, turning = np.bincount(part), np.bincount(part, shapely.is_ccw(lines))
     is_sound = (np.bincount(part, ~shapely.is_valid(polygons)) == 0)[part] & mesh.solid[part]
@@ -61,7 +61,7 @@ def fill(trace: Trace, mesh: Mesh) -> Caps:
     plain = is_sound & ((turning == 0) | (turning == count))[part]
     nested = np.flatnonzero(is_sound & ~plain)
     holed, shell, is_settled = _with_holes(polygons[nested], part[nested])
-    found = list(shapely.simplify(np.concatenate([polygons[plain], holed]), STRAIGHT))
+    found = [*polygons[plain], *holed]
     found_part = [*part[plain].tolist(), *part[nested[shell]].tolist()]
     plain[nested] = is_settled
     unfilled = ~mesh.solid[part]
@@ -72,6 +72,12 @@ def fill(trace: Trace, mesh: Mesh) -> Caps:
         found_part += [number] * len(pieces)
         unfilled[rest[of_part]] = not pieces
     return Caps(object_array(found), np.array(found_part, np.int32), lines[unfilled], part[unfilled])
+
+
+def _straightened(rings: Shapes) -> Shapes:
+    """Drop the corners that are none. Doing that to polygons, or with care for topology, takes ten times as long."""
+    straight = shapely.simplify(rings, STRAIGHT, preserve_topology=False)
+    return np.where(shapely.get_num_points(straight) >= 4, straight, rings)
 
 
 def _with_holes(discs: Shapes, part: Ints) -> tuple[Shapes, Ints, Bools]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .kernels import helper
+from .kernels import helper, kernel
 
 CELLS = 32767  # along each axis; four such numbers fit in one of 64 bits
 
@@ -31,32 +31,61 @@ def begin_search(tree: BoxTree) -> TreeSearch:
     return TreeSearch(*tree, np.zeros(10), np.empty(len(tree.boxes), np.int64))
 
 
-def _spread(bits: Ints) -> Ints:
-    """Put three zeros between each two bits."""
-    for shift, mask in ((24, 0xFF000000FF), (12, 0xF000F000F000F), (6, 0x303030303030303), (3, 0x1111111111111111)):
-        bits = (bits | bits << shift) & mask
-    return bits
-
-
 def build_tree(corners: Floats) -> BoxTree:
     """Index triangles (n, 3, 3) or segments (n, 2, 3)."""
-    low = np.minimum(np.minimum(corners[:, 0], corners[:, 1]), corners[:, -1])
-    high = np.maximum(np.maximum(corners[:, 0], corners[:, 1]), corners[:, -1])
-    # In the order of all four sides, boxes of like size go together, so that no large face swells a box of small ones.
-    sides = np.vstack([low[:, :2].T, high[:, :2].T])
-    sides -= sides.min(1, initial=np.inf, keepdims=True)
-    cells = (sides * (CELLS / max(sides.max(initial=0), 1e-6))).astype(np.int64)
-    order = np.argsort((8, 4, 2, 1) @ _spread(cells), stable=True)
+    item_boxes, keys = np.empty((len(corners), 6)), np.empty(len(corners), np.int64)
+    _measure(np.require(corners, float, ["C", "W"]), item_boxes, np.full(4, np.inf), keys)
     leaves = 1 << max(len(corners) - 1, 1).bit_length()
-    boxes = np.empty((2 * leaves, 6))
-    boxes[:, :3], boxes[:, 3:] = np.inf, -np.inf
-    boxes[leaves : leaves + len(corners)] = np.hstack([low, high])[order]
-    while leaves > 1:
-        left, right = boxes[leaves : 2 * leaves : 2], boxes[leaves + 1 : 2 * leaves : 2]
-        boxes[leaves // 2 : leaves, :3] = np.minimum(left[:, :3], right[:, :3])
-        boxes[leaves // 2 : leaves, 3:] = np.maximum(left[:, 3:], right[:, 3:])
-        leaves //= 2
-    return BoxTree(boxes, order)
+    tree = BoxTree(np.empty((2 * leaves, 6)), np.argsort(keys, stable=True))
+    _fill_nodes(item_boxes, tree.items, tree.boxes)
+    return tree
+
+
+@kernel
+def _measure(corners: Floats, boxes: Floats, least: Floats, keys: Ints) -> None:
+    """Write each item's box, and its place along a Morton curve through the four sides of the boxes.
+
+    In that order boxes of like size go together, so that no large face swells a box of small ones.
+    """
+    last, spread = corners.shape[1] - 1, 1e-6
+    for item in range(len(corners)):
+        for axis in range(3):
+            a, b, c = corners[item, 0, axis], corners[item, 1, axis], corners[item, last, axis]
+            boxes[item, axis], boxes[item, axis + 3] = min(a, b, c), max(a, b, c)
+        for side in range(4):
+            least[side] = min(least[side], boxes[item, side + side // 2])
+    for item in range(len(corners)):
+        for side in range(4):
+            spread = max(spread, boxes[item, side + side // 2] - least[side])
+    for item in range(len(corners)):
+        keys[item] = 0
+        for side in range(4):
+            cell = int((boxes[item, side + side // 2] - least[side]) * (CELLS / spread))
+            keys[item] = keys[item] << 1 | _spread_bits(cell)
+
+
+@helper
+def _spread_bits(bits: int) -> int:
+    """Put three zeros between each two bits."""
+    bits = (bits | bits << 24) & 0xFF000000FF
+    bits = (bits | bits << 12) & 0xF000F000F000F
+    bits = (bits | bits << 6) & 0x303030303030303
+    return (bits | bits << 3) & 0x1111111111111111
+
+
+@kernel
+def _fill_nodes(item_boxes: Floats, items: Ints, boxes: Floats) -> None:
+    leaves = len(boxes) // 2
+    for node in range(len(boxes) - 1, 0, -1):
+        for axis in range(3):
+            if node < leaves:
+                least = min(boxes[2 * node, axis], boxes[2 * node + 1, axis])
+                greatest = max(boxes[2 * node, axis + 3], boxes[2 * node + 1, axis + 3])
+            elif node - leaves < len(items):
+                least, greatest = item_boxes[items[node - leaves], axis], item_boxes[items[node - leaves], axis + 3]
+            else:
+                least, greatest = np.inf, -np.inf
+            boxes[node, axis], boxes[node, axis + 3] = least, greatest
 
 
 @helper
