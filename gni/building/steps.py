@@ -92,8 +92,10 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tu
     model, plan, details, style = drawing_set.model, drawing_set.plan, drawing_set.details, drawing_set.style
     for name in ("images", "masks", "sheets"):
         (folder / name).mkdir()
+    # The views that cut the building take longest. With those first, all cores end at about the same time.
+    slowest_first = sorted(views, key=lambda view: view.level is None and view.kind != "section")
     jobs: list[Callable[[], Any]] = [
-        *(partial(drawing_set.make, view) for view in views),
+        *(partial(drawing_set.make, view) for view in slowest_first),
         partial(draw_schedules, model, plan.paper, style),
         partial(cover_perspective, model, style),
         partial(measure, model),
@@ -101,13 +103,14 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tu
     pixels, faces = max(view.camera.width * view.camera.height for view in views), len(model.scene.mesh.faces)
     at_once = min(PIXELS_AT_ONCE // pixels, FACES_AT_ONCE // (faces + 1))
     is_small = len(model.drawn) < MOST_COMPONENTS_TO_FORK and faces < MOST_FACES_TO_FORK
-    finished: list[FinishedDrawing] = []
+    by_id: dict[str, FinishedDrawing] = {}
     progress("Drawing", 0, len(views))
     # On the first run each fork would compile the same kernels.
     with job_results(jobs, at_once, prefer_forks=is_small and not is_first_run) as arriving:
         for drawing in islice(arriving, len(views)):
-            finished.append(drawing)
-            progress("Drawing", len(finished), len(views))
+            by_id[drawing.drawing.drawing_id] = drawing
+            progress("Drawing", len(by_id), len(views))
+        finished = [by_id[view.drawing_id] for view in views]
         # The last jobs leave a core free for this.
         write_targets(folder, (target for drawing in finished for target in drawing.targets))
         in_set = [drawing.in_set for drawing in finished]

@@ -13,8 +13,6 @@ from typing import Any, NamedTuple
 from llvmlite import __version__ as llvmlite_version
 from llvmlite import binding as llvm
 
-_engines: list[Any] = []  # each owns the memory of the code that it loaded
-
 
 class MachineCode(NamedTuple):
     """A kernel, compiled for one set of argument types."""
@@ -27,16 +25,21 @@ class MachineCode(NamedTuple):
 
 def load(code: MachineCode) -> int | None:
     """Return the address of the code's function, or None if it needs a function that this process does not have."""
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    engine = _engine()
     if not all(map(llvm.address_of_symbol, code.needs)):  # LLVM would end the process
         return None
     engine.add_object_file(llvm.ObjectFileRef.from_data(code.object_file))
     engine.finalize_object()
-    _engines.append(engine)
     return int(engine.get_function_address(code.entry))
+
+
+@functools.cache
+def _engine() -> Any:
+    """Return what links the code, and owns its memory. To start one takes longer than to load a kernel."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(opt=0, jit=True)
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
 
 
 def find_kept(function: Callable[..., Any], types: str) -> MachineCode | None:
