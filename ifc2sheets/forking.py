@@ -9,7 +9,12 @@ import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from multiprocessing.reduction import ForkingPickler
 from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
 
 from .isolation import ending_name
 
@@ -47,6 +52,15 @@ def _adopt(jobs: Sequence[Callable[[], Any]]) -> None:
     end_with_parent()
     gc.disable()  # a copy is short-lived, and a collection would copy every page of its parent's objects
     _keep_freed_memory()
+    ForkingPickler.register(np.ndarray, _reduce_array)
+
+
+def _reduce_array(array: NDArray[Any]) -> Any:
+    """Pickle an array of shapes in one step, which takes a tenth of the time. WKB would turn a ring into a line."""
+    is_of_shapes = array.dtype == object and array.ndim == 1 and array.size and shapely.is_geometry(array).all()
+    if is_of_shapes and (shapely.get_type_id(array) != shapely.GeometryType.LINEARRING).all():
+        return shapely.from_wkb, (shapely.to_wkb(array).tolist(),)
+    return array.__reduce__()
 
 
 def _keep_freed_memory() -> None:

@@ -20,9 +20,8 @@ from ifc2sheets.records.coverage import measure_coverage
 from ifc2sheets.records.lock import sha256
 from ifc2sheets.records.schema import Measures
 from ifc2sheets.records.staging import check_replaceable, staged
-from ifc2sheets.sheets.layout.binding import cover_page, sheet_pages
+from ifc2sheets.sheets.layout.binding import cover_page, drawing_pages, schedule_pages
 from ifc2sheets.sheets.layout.perspective import cover_perspective
-from ifc2sheets.sheets.layout.schedule_sheets import draw_schedules
 from ifc2sheets.sheets.layout.title_block import ProjectDetails
 from ifc2sheets.sheets.style_files import load_style
 from ifc2sheets.sheets.writers.pdf_set import write_pdf
@@ -95,8 +94,8 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tu
     # The views that cut the building take longest. With those first, all cores end at about the same time.
     slowest_first = sorted(views, key=lambda view: view.level is None and view.kind != "section")
     jobs: list[Callable[[], Any]] = [
+        partial(schedule_pages, model, plan.paper, details, style),
         *(partial(drawing_set.make, view) for view in slowest_first),
-        partial(draw_schedules, model, plan.paper, style),
         partial(cover_perspective, model, style),
         partial(measure, model),
     ]
@@ -107,6 +106,7 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tu
     progress("Drawing", 0, len(views))
     # On the first run each fork would compile the same kernels.
     with job_results(jobs, at_once, prefer_forks=is_small and not is_first_run) as arriving:
+        schedules = next(arriving)
         for drawing in islice(arriving, len(views)):
             by_id[drawing.drawing.drawing_id] = drawing
             progress("Drawing", len(by_id), len(views))
@@ -114,7 +114,7 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tu
         # The last jobs leave a core free for this.
         write_targets(folder, (target for drawing in finished for target in drawing.targets))
         in_set = [drawing.in_set for drawing in finished]
-        pages = sheet_pages(plan, details, in_set, schedules=next(arriving))
+        pages = drawing_pages(plan, details, in_set, bool(schedules)) | schedules
         perspective, measures = arriving
     cover = cover_page(model, plan.paper, details, in_set, pages, perspective)
     write_pdf(folder / "sheets.pdf", [cover, *pages.values()], plan.paper.size, details.title, details.author)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...model.model import Model
 from ..display import DisplayList
 from ..paper import Paper
+from ..style import Style
 from ..views import PlannedView
 from ..writers.pdf import PdfContent
 from ..writers.pdf_set import PagePart, SetPage
@@ -14,7 +15,7 @@ from .key_diagrams import ViewOutline, key_tables
 from .legend import LegendEntries, legend_tables
 from .perspective import Perspective
 from .placing import PlacedDrawing
-from .schedule_sheets import ScheduleSheet
+from .schedule_sheets import draw_schedules
 from .set_plan import SetPlan
 from .sheet_notes import draw_panel, notes_table
 from .title_block import ProjectDetails, SheetLabel, draw_title_block
@@ -33,13 +34,22 @@ class DrawingInSet(NamedTuple):
     outline: ViewOutline | None  # for the key diagrams
 
 
-def sheet_pages(
-    plan: SetPlan, details: ProjectDetails, drawings: Sequence[DrawingInSet], schedules: Sequence[ScheduleSheet]
+def schedule_pages(model: Model, paper: Paper, details: ProjectDetails, style: Style) -> dict[SheetLabel, SetPage]:
+    """Return the pages of the schedules, which end the set."""
+    pages = {}
+    for count, schedule in enumerate(draw_schedules(model, paper, style), 1):
+        label = SheetLabel(f"{SCHEDULE_SERIES}.{count}", schedule.title)
+        pages[label] = _page(label, schedule.content, [], details, paper)
+    return pages
+
+
+def drawing_pages(
+    plan: SetPlan, details: ProjectDetails, drawings: Sequence[DrawingInSet], has_schedules: bool
 ) -> dict[SheetLabel, SetPage]:
-    """Return the pages that follow the cover, in their order."""
+    """Return the pages of the drawings, in their order."""
     paper, by_id = plan.paper, {drawing.view.drawing_id: drawing for drawing in drawings}
     outlines = [drawing.outline for drawing in drawings if drawing.outline]
-    notes = notes_table(paper, f"{SCHEDULE_SERIES}.1" if schedules else None)
+    notes = notes_table(paper, f"{SCHEDULE_SERIES}.1" if has_schedules else None)
     pages = {}
     for sheet in plan.sheets:
         on_sheet, content = [by_id[name] for name in sheet.places], DisplayList()
@@ -50,9 +60,6 @@ def sheet_pages(
         parts = [PagePart(drawing.pdf, drawing.placed.corner, drawing.placed.title) for drawing in on_sheet]
         label = SheetLabel(sheet.number, sheet.title, paper.scale_text, paper.name)
         pages[label] = _page(label, content, parts, details, paper)
-    for count, schedule in enumerate(schedules, 1):
-        label = SheetLabel(f"{SCHEDULE_SERIES}.{count}", schedule.title)
-        pages[label] = _page(label, schedule.content, [], details, paper)
     return pages
 
 
