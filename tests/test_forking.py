@@ -55,3 +55,20 @@ def test_no_fork_outlives_its_parent(ending):
 def test_a_fork_that_dies_raises_an_error_that_the_command_prints_in_one_line(ending, error):
     done = subprocess.run([sys.executable, "-c", JOBS, str(int(ending))], capture_output=True, text=True, timeout=120)
     assert done.stderr.splitlines()[-1].startswith(error)
+
+
+SHAPES = """
+import numpy as np, shapely
+from ifc2sheets.workers import allow_forking, job_results
+square = shapely.box(0, 0, 1, 1 / 3)
+lists = [square, square.boundary, shapely.Polygon()], [square.exterior], [square, None], ["text"], []
+arrays = [*(np.array(members, object) for members in lists), np.full((2, 2), square), np.eye(2)]
+allow_forking()
+with job_results([lambda: arrays] * 2, 2, prefer_forks=True) as results:
+    for sent, received in zip(arrays, next(results), strict=True):
+        assert sent is not received and sent.dtype == received.dtype and sent.tolist() == received.tolist()
+"""
+
+
+def test_arrays_of_shapes_and_of_anything_else_come_back_from_a_fork_as_they_were():
+    subprocess.run([sys.executable, "-c", SHAPES], check=True, timeout=120)

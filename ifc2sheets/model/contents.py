@@ -3,6 +3,7 @@
 `reading` makes this in a worker process. Nothing after it needs IfcOpenShell or the parsed file.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -40,6 +41,20 @@ class BooleanSolid(NamedTuple):
 
 
 Solid: TypeAlias = MeshedItem | ConvexSolid | HalfSpace | BooleanSolid
+
+
+def meshed_items(solid: Solid) -> Iterator[MeshedItem]:
+    """Yield the items that a mesher must mesh for this solid."""
+    if isinstance(solid, MeshedItem):
+        yield solid
+    elif isinstance(solid, BooleanSolid):
+        for operand in solid.operands:
+            yield from meshed_items(operand)
+
+
+def items_to_mesh(solids: dict[int, Solid]) -> list[MeshedItem]:
+    """Return the items of all these solids, each once."""
+    return list({item.step: item for solid in solids.values() for item in meshed_items(solid)}.values())
 
 
 class Piece(NamedTuple):

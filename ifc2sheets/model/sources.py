@@ -2,9 +2,9 @@
 
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -15,13 +15,14 @@ from . import READER_PRELOAD
 from .files import escape_text, read_step
 
 if TYPE_CHECKING:
-    from .contents import Damage, FileContents, MeshedItem, Solid
+    from .contents import Damage, FileContents, MeshedItem
     from .meshing.native import RawMesh
 
 Mesher: TypeAlias = Literal["auto", "ifcopenshell"]
 
 DESCRIBE = "ifc2sheets.model.reading.describe:describe"
-IFCLITE = "ifc2sheets.model.meshing.native:items_with_ifclite"
+DESCRIBE_AND_START_MESHING = "ifc2sheets.model.meshing.head_start:describe_and_start_meshing"
+IFCLITE = "ifc2sheets.model.meshing.head_start:items_with_ifclite"
 IFCLITE_PRODUCTS = "ifc2sheets.model.meshing.native:products_with_ifclite"
 OPENCASCADE = "ifc2sheets.model.meshing.native:items_with_opencascade"
 
@@ -75,17 +76,24 @@ class IfcSource:
         self._cleanup.close()
 
     def _read(self) -> None:
-        from .contents import Damage
+        from .contents import items_to_mesh
 
         try:
-            contents = self.describe(Damage({}, {}))
-            items = list(
-                {item.step: item for solid in contents.solids.values() for item in meshed_items(solid)}.values()
-            )
+            contents = self._describe_first()
+            items = items_to_mesh(contents.solids)
             meshes = self.mesh_items(IFCLITE if self.mesher == "auto" else OPENCASCADE, items, contents.free_id)
             self._first_pass.set_result((contents, meshes))
         except BaseException as error:  # raised again in the thread that waits
             self._first_pass.set_exception(error)
+
+    def _describe_first(self) -> "FileContents":
+        from .contents import Damage
+
+        if self.mesher == "auto" and self.size <= LARGE_FILE:  # else parser and mesher would need much memory at once
+            with suppress(WorkerDiedError):  # the mesher may be at fault, so the parser is then tried alone
+                contents: FileContents = self._call(DESCRIBE_AND_START_MESHING, self.prepared, str(self.path))
+                return contents
+        return self.describe(Damage({}, {}))
 
     def _call(self, function: str, *arguments: Any, extra_seconds: float = 0.0) -> Any:
         seconds = LEAST_CPU_SECONDS + CPU_SECONDS_PER_MB * self.size / 1e6 + extra_seconds
@@ -145,17 +153,6 @@ class IfcSource:
                     raise MemoryError from None
         groups = (steps[start::SPLIT_INTO] for start in range(SPLIT_INTO))
         return {step: raw for group in groups for step, raw in self._surviving(mesh, group).items()}
-
-
-def meshed_items(solid: "Solid") -> "Iterator[MeshedItem]":
-    """Yield the items that a mesher must mesh for this solid."""
-    from .contents import BooleanSolid, MeshedItem
-
-    if isinstance(solid, MeshedItem):
-        yield solid
-    elif isinstance(solid, BooleanSolid):
-        for operand in solid.operands:
-            yield from meshed_items(operand)
 
 
 def open_sources(paths: Sequence[Path], mesher: Mesher = "auto") -> list[IfcSource]:

@@ -10,8 +10,8 @@ from ...progress import Progress
 from ...projection.mesh import Part
 from ...projection.piercing import pierce
 from ..categories import GLAZED, OPENINGS, STRUCTURE
-from ..contents import FileContents, MeshedItem, Piece, Product
-from ..sources import IfcSource, meshed_items
+from ..contents import FileContents, MeshedItem, Piece, Product, meshed_items
+from ..sources import IfcSource
 from ..styles import Colour, is_clear
 from .booleans import THICKEST_SKIN, NotSolidError, as_mesh, combine, cut_openings
 from .items import FARTHEST, LARGEST_ITEM, ItemMesh, ItemMeshes, checked_mesh

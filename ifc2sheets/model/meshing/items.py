@@ -6,8 +6,8 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...projection.kernels import kernel
-from ..contents import FileContents, MeshedItem
-from ..sources import IFCLITE, OPENCASCADE, IfcSource, meshed_items
+from ..contents import FileContents, MeshedItem, items_to_mesh
+from ..sources import IFCLITE, OPENCASCADE, IfcSource
 from .native import SINGLE_PRECISION_REACH, RawMesh
 
 TORN_RESIDUAL = 1e-3  # the share of a closed mesh's vector area that may fail to cancel
@@ -35,7 +35,7 @@ class ItemMeshes(NamedTuple):
 
 def mesh_items(source: IfcSource, contents: FileContents, first_meshes: dict[int, RawMesh]) -> ItemMeshes:
     """Return the meshes of all items that the file's solids need, given what the first mesher made of them."""
-    items = {item.step: item for solid in contents.solids.values() for item in meshed_items(solid)}
+    items = {item.step: item for item in items_to_mesh(contents.solids)}
     result, retry = ItemMeshes({}, {}, {}), {}
     for step, item in items.items():
         mesh, fault = checked_mesh(first_meshes.pop(step, None), item)

@@ -60,10 +60,16 @@ class Bodies:
         self.solids: dict[int, Solid] = {}
         self._placements, self._solids, self._styles = placements, solids, styles
         self._numbers: dict[tuple[object, ...], int] = {}
+        self._added: dict[int, int | None] = {}  # what `add` returned for each representation
         self._is_flat: dict[str, bool] = {}
 
     def add(self, body: Entity) -> int | None:
         """Return a body's index in `bodies`, or None if it holds only curves. Raises MalformedError."""
+        if body.id() not in self._added:
+            self._added[body.id()] = self._add(body)
+        return self._added[body.id()]
+
+    def _add(self, body: Entity) -> int | None:
         items = _items(body)
         key = tuple(map(self._key, items))
         if key not in self._numbers:

@@ -1,13 +1,14 @@
 """From an IFC file to its FileContents."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ...prose import some
 from ..categories import OPENINGS, category_of
-from ..contents import BuildingEntry, Damage, FileContents, GridLine, Product, StoreyEntry
+from ..contents import BuildingEntry, Damage, FileContents, GridLine, Product, Solid, StoreyEntry
 from . import doors
 from .attributes import Entity, MalformedError, linked, linked_all, number, of_class, text, unwrapped, value
 from .bodies import Bodies, choose_body, identifier, representations
@@ -24,17 +25,27 @@ SI_PREFIXES = {"KILO": 1e3, "HECTO": 1e2, "DECA": 10.0, "DECI": 0.1, "CENTI": 1e
 DEEPEST_UNIT = 8  # units that are defined by other units
 
 
-def describe(path: Path, name: str, damage: Damage) -> FileContents:
-    """Read a file whose text `escape_text` has prepared. `name` is what messages call it."""
+def describe(
+    path: Path, name: str, damage: Damage, when_solids_known: Callable[[dict[int, Solid], int], None] | None = None
+) -> FileContents:
+    """Read a file whose text `escape_text` has prepared. `name` is what messages call it.
+
+    `when_solids_known` is called as early as possible, with the solids and the first id that the file leaves free.
+    """
     parsed = ParsedFile(path, name)
     model = parsed.model
     reader = _Reader(model, damage)
     placement_warnings = reader.stand_in_for_spatial_placements()
     entities = [entity for kind in ("IfcElement", "IfcSpace", "IfcSite") for entity in of_class(model, kind)]
-    products = {entity.id(): reader.product(entity) for entity in sorted(entities, key=lambda entity: entity.id())}
+    entities.sort(key=lambda entity: entity.id())
+    free_id = model.get_max_id() + 1
+    if when_solids_known:
+        reader.read_bodies(entities)
+        when_solids_known(reader.bodies.solids, free_id)
+    products = {entity.id(): reader.product(entity) for entity in entities}
     contents = FileContents(
         schema=model.schema_identifier,
-        free_id=model.get_max_id() + 1,
+        free_id=free_id,
         metres_per_unit=reader.placements.unit,
         north=true_north(model),
         project_names=[name for project in of_class(model, "IfcProject")[:1] for name in _names(project)],
@@ -61,6 +72,11 @@ def _names(entity: Entity) -> list[str]:
     return [name for attribute in ("Name", "LongName") if (name := text(entity, attribute))]
 
 
+def _only_marks_a_hole(category: str, body: Entity) -> bool:
+    """Tell whether a body is that of an opening which its host's own body already has."""
+    return category == "opening" and identifier(body) == "reference"
+
+
 def _unit_scale(model: Any, unit_type: str) -> float:
     """Return the metres or radians in the project's unit of length or angle."""
     assignment = linked(next(iter(of_class(model, "IfcProject")), None), "UnitsInContext")
@@ -83,6 +99,7 @@ class _Reader:
         self.bodies = Bodies(self.placements, Solids(self.placements, self.curves), styles)
         self.materials = Materials(styles, self.placements.unit)
         self._lineages: dict[str, list[str]] = {}
+        self._shapes: dict[int, tuple[list[Entity], Entity | None]] = {}
 
     def stand_in_for_spatial_placements(self) -> list[str]:
         """Replace the unusable placements of sites, buildings and storeys, on which all else depends; and say so."""
@@ -112,6 +129,20 @@ class _Reader:
                 declaration = declaration.supertype()
             self._lineages[entity.is_a()] = names
         return self._lineages[entity.is_a()]
+
+    def _shapes_and_body(self, entity: Entity) -> tuple[list[Entity], Entity | None]:
+        if entity.id() not in self._shapes:
+            shapes = representations(entity)
+            self._shapes[entity.id()] = shapes, choose_body(shapes)
+        return self._shapes[entity.id()]
+
+    def read_bodies(self, entities: list[Entity]) -> None:
+        """Read the products' bodies ahead of all else about them."""
+        for entity in entities:
+            with suppress(MalformedError):  # `product` meets it again, and records it
+                _, body = self._shapes_and_body(entity)
+                if body is not None and not _only_marks_a_hole(category_of(self._lineage(entity), None), body):
+                    self.bodies.add(body)
 
     def product(self, entity: Entity) -> Product:
         step, relations = entity.id(), self.relations
@@ -153,8 +184,7 @@ class _Reader:
     def _read_geometry(self, entity: Entity, element_type: Entity | None, product: Product) -> None:
         if entity.id() in self.damage.faults:
             raise MalformedError(self.damage.faults[entity.id()])
-        shapes = representations(entity)
-        body = choose_body(shapes)
+        shapes, body = self._shapes_and_body(entity)
         depends_on = body if body is not None else linked(entity, "Representation")
         if depends_on is not None and depends_on.id() in self.damage.faults:
             raise MalformedError(self.damage.faults[depends_on.id()])
@@ -167,8 +197,8 @@ class _Reader:
                     runs = [points for item in items for points in self.curves.runs(item)]
                     product.footprint = [transformed(points, product.placement) for points in runs]
             return
-        if product.category == "opening" and identifier(body) == "reference":
-            return  # it only shows where the host's own body already has a hole
+        if _only_marks_a_hole(product.category, body):
+            return
         product.placement = self.placements.of_product(entity)
         product.body, product.doubt = self.bodies.add(body), self.damage.doubts.get(body.id())
         if product.category == "door":

@@ -1,0 +1,45 @@
+"""Meshing starts while the file is still being described."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from ifc2sheets.isolation import stop_workers
+from ifc2sheets.model import sources
+
+HOUSE = Path(__file__).parents[2] / "examples" / "house.ifc"
+
+IN_A_WORKER = """
+import sys
+from pathlib import Path
+from ifc2sheets.model.contents import items_to_mesh
+from ifc2sheets.model.meshing import head_start, native
+path, mesh = Path(sys.argv[1]), native.items_with_ifclite
+contents = head_start.describe_and_start_meshing(path, "house")
+items = [(item.step, item.form == "shell") for item in items_to_mesh(contents.solids)]
+native.items_with_ifclite = None  # so it cannot start again
+meshes = head_start.items_with_ifclite(path, items, contents.free_id)
+assert len(meshes) == len(items) > 10 and meshes == mesh(path, items, contents.free_id)
+"""
+
+
+def first_pass():
+    (source,) = sources.open_sources([HOUSE])
+    try:
+        contents, meshes = source.first_pass()
+        return list(contents.products), meshes
+    finally:
+        source.close()
+
+
+def test_the_meshes_that_were_begun_are_the_ones_that_are_asked_for():
+    subprocess.run([sys.executable, "-c", IN_A_WORKER, HOUSE], check=True, timeout=120)
+
+
+def test_a_crash_in_that_time_is_not_blamed_on_the_parser(monkeypatch, tmp_path):
+    expected = first_pass()
+    (tmp_path / "crashing.py").write_text("import os\ndef describe(*_): os.abort()\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sources, "DESCRIBE_AND_START_MESHING", "crashing:describe")
+    stop_workers()  # an idle one would not find the module
+    assert first_pass() == expected
