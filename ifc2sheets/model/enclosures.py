@@ -62,7 +62,7 @@ def enclosed_areas(fabric: Fabric, floor: float, next_floor: float) -> Shapes:
     for height in LINTEL_HEIGHTS:
         if floor + height < next_floor - 0.05:
             pieces += list(cut(scene.mesh, walls, Camera.at_depth(DOWNWARD, -floor - height)).polygons)
-    distinct = object_array(list({piece.wkb: piece for piece in pieces}.values()))
+    distinct = object_array(list(dict(zip(shapely.to_wkb(object_array(pieces)), pieces, strict=True)).values()))
     grown = shapely.union_all(shapely.buffer(distinct, WIDEST_CRACK / 2, join_style="mitre"))
     if grown.is_empty:
         return object_array([])

@@ -133,11 +133,10 @@ def _gap(opening: Opening, edges: Floats, is_wall: Bools) -> Gap | None:
     in_wall[best] = True
     left, right = (distances[side, is_jamb[side] & in_wall].min() if side in sides else half for side in (0, 1))
     middle, width = (right - left) / 2, left + right
-    slack = -INTO_JAMB / 4 if len(sides) == 2 else ON_THE_FACE
+    slack = 0 if len(sides) == 2 else ON_THE_FACE
     through = crossings(edges[is_wall], middle + np.array([0, -0.25, 0.25]) * width, 1)
     blocked = [
         any(start < front + slack and end > back - slack for start, end in runs_inside(*line, 0))
-        or (len(sides) == 2 and any(back < end and start < front for start, end in runs_inside(*line, 0)))
         for line in zip(*through, strict=True)
     ]
     if blocked[0] or all(blocked[1:]):

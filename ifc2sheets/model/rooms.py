@@ -125,7 +125,10 @@ class _RoomFinder:
             return uncovered
         # A roof is often missing from a model, or is in another file. Walls all round then still make a room.
         enclosure = shapely.union_all(self.enclosed(number))
-        walled: Bools = shapely.area(shapely.intersection(footprints, enclosure)) > WITHIN * shapely.area(footprints)
+        shapely.prepare(enclosure)
+        walled: Bools = shapely.covers(enclosure, footprints)
+        others = footprints[~walled]
+        walled[~walled] = shapely.area(shapely.intersection(others, enclosure)) > WITHIN * shapely.area(others)
         walled &= bottoms < self.levels[number].z + LEAST_HEIGHT  # else it stands on top of these walls
         if not walled.any() and uncovered.all() and number == 0:
             return walled  # a model of spaces alone
