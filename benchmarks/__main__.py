@@ -25,7 +25,7 @@ def peer(models: Path, work: Path) -> None:
     heading("model", *BESIDE_RELEASE, "IfcOpenShell's SVG, s", "times faster than the release", "than IfcOpenShell")
     ratios = []
     for name in COMPARED:
-        now, then = both_builds(models / f"{name}.ifc", work, repeats=5)
+        now, then = both_builds(models / f"{name}.ifc", work, repeats=11)
         theirs = measure("-m", "benchmarks.peers", "draw", models / f"{name}.ifc")
         ratios.append((then.seconds / now.seconds, theirs.seconds / now.seconds))
         row(name, *_beside_release(now, then), theirs.seconds, *ratios[-1])

@@ -53,7 +53,7 @@ def clear_of_faces(model: Model, ahead: Floats, depth: float) -> float:
     triangles = np.concatenate(
         [mesh.triangles(parts)[0], model.rooms.mesh.triangles(np.arange(len(model.rooms.records)))[0]]
     )
-    depths = triangles @ ahead
+    depths = (triangles.reshape(-1, 3) @ ahead).reshape(-1, 3)  # as one product, and not one for each triangle
     near = np.flatnonzero(np.abs(depths[:, 0] - depth) < reach)
     flat = near[(np.ptp(depths[near], axis=1) < TOUCH) & (lengths(area_vectors(triangles[near])) > SMALLEST_FACE)]
     choices = depth - HAIR * np.arange(MOST_HAIRS)

@@ -47,7 +47,7 @@ def clip(faces: Faces, distance: Floats) -> tuple[Faces, Trace]:
     if (distance > 0).all():
         return faces, Trace(np.empty((0, 2, 3)), np.empty((0, 2), np.int64), part[:0])
     inside = (distance > 0)[corners]
-    count = inside.sum(1)
+    count = inside[:, 0].astype(np.int8) + inside[:, 1] + inside[:, 2]  # far quicker than a sum along so short an axis
     crossing = np.flatnonzero((count == 1) | (count == 2))
     tip_inside = count[crossing] == 1
     # Turn each crossing face so that its first corner is the one alone on its side.

@@ -76,7 +76,10 @@ def _cross(triangles: Floats, planes: Floats, sizes: Floats, tree: TreeSearch, p
 
 def crossings(faces: Surfaces, smallest: float) -> Edges:
     """Return where faces cross, but for pairs that are both smaller than `smallest`."""
-    sizes = np.ptp(faces.triangles[:, :, :2], axis=1).max(1) / smallest
+    boxes, items = faces.tree
+    left, top, _, right, bottom, _ = boxes[len(boxes) // 2 :][: len(items)].T
+    sizes = np.empty(len(items))
+    sizes[items] = np.maximum(right - left, bottom - top) / smallest
     tree, points = begin_search(faces.tree), np.empty((5, 3))
     rows = collect(lambda out: _cross(faces.triangles, faces.planes, sizes, tree, points, out), len(sizes) + 64, 8)
     part = faces.part[rows[:, 6:].astype(int)].max(1, initial=0)

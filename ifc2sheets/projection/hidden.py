@@ -46,7 +46,7 @@ def surfaces(triangles: Floats, part: Ints, group: Ints) -> Surfaces:
     along = np.roll(triangles[:, :, :2], -1, axis=1) - triangles[:, :, :2]
     side_lengths = np.hypot(along[:, :, 0], along[:, :, 1])
     facing = np.abs(normals[:, 2])
-    keep = (facing > EDGE_ON * areas) & (facing > side_lengths.max(1, initial=0) * SNAP / 4)
+    keep = (facing > EDGE_ON * areas) & (facing > np.maximum.reduce([*side_lengths.T]) * SNAP / 4)
     triangles, turn = triangles[keep], np.sign(normals[keep, 2])
     normals = normals[keep] * (turn / areas[keep])[:, None]
     inward = along[keep][:, :, ::-1] * (-1, 1) * (turn[:, None] / side_lengths[keep])[:, :, None]

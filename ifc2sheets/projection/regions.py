@@ -3,12 +3,13 @@
 import numpy as np
 import shapely
 
-from ..arrays import Bools, Floats, Ints, Shape, Shapes, groups, object_array
+from ..arrays import Bools, Floats, Ints, Shapes, groups, object_array
 from .kernels import collect, helper, kernel
 from .runs import PixelRuns, find_runs
 from .tolerances import REGION_PIXELS
 
 WELL_INSIDE_PIXELS = 4.0
+EMPTY = shapely.Polygon()
 
 
 @helper
@@ -113,7 +114,7 @@ def anchors(shapes: Shapes, least: float) -> Floats:
     waiting = np.arange(len(shapes))
     for wanted in (max(WELL_INSIDE_PIXELS, least), least):
         waiting = waiting[inset[waiting] < wanted]
-        cores = object_array([_core(shapes[k], wanted * 0.99) for k in waiting])
+        cores = _cores(shapes[waiting], wanted * 0.99)
         found = ~shapely.is_empty(cores)
         points[waiting[found]] = shapely.get_point(shapely.shortest_line(cores, centroids[waiting])[found], 0)
         waiting = waiting[~found]
@@ -143,12 +144,14 @@ def on_own_pixels(places: Floats, shapes: Shapes, numbers: Ints, owner: Ints, le
     return np.where(insets[best][:, None] > 0, centres[best], places), insets[best]
 
 
-def _core(shape: Shape, inset: float) -> Shape:
-    """Return what lies `inset` inside a region."""
-    left, top, right, bottom = shape.bounds
-    if min(right - left, bottom - top) <= 2 * inset:
-        return shapely.Polygon()
-    if shape.geom_type == "MultiPolygon":
-        pieces = shapely.get_parts(shape)
-        shape = shapely.multipolygons(pieces[shapely.area(pieces) > np.pi * inset**2])
-    return shapely.Polygon() if shape is None else shapely.buffer(shape, -inset, quad_segs=4)
+def _cores(shapes: Shapes, inset: float) -> Shapes:
+    """Return what lies `inset` inside each region."""
+    left, top, right, bottom = shapely.bounds(shapes).T
+    is_wide = np.minimum(right - left, bottom - top) > 2 * inset
+    cores = np.where(is_wide, shapes, EMPTY)
+    for k in np.flatnonzero(shapely.get_type_id(cores) == shapely.GeometryType.MULTIPOLYGON).tolist():
+        pieces = shapely.get_parts(cores[k])
+        large = pieces[shapely.area(pieces) > np.pi * inset**2]
+        cores[k] = shapely.multipolygons(large) if len(large) else EMPTY
+    cores[is_wide] = shapely.buffer(cores[is_wide], -inset, quad_segs=4)
+    return cores

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ..arrays import Bools, Floats, Ints, Shapes, object_array
+from ..arrays import Bools, Floats, Ints, Shapes, object_array, offsets
 from .camera import Camera
 from .chains import link_segments
 from .hidden import stretches
@@ -167,7 +167,8 @@ def _gaps_closed(tips: Floats) -> Floats:
 def _not_stray(lines: Shapes, pixel: float) -> Bools:
     """Tell which lines are long enough to see, or are a link between other lines."""
     length = shapely.length(lines)
-    tips = np.concatenate([shapely.get_coordinates(shapely.get_point(lines, end)) for end in (0, -1)])
+    starts = offsets(shapely.get_num_points(lines))
+    tips = shapely.get_coordinates(lines)[np.concatenate([starts[:-1], starts[1:] - 1])]
     _, node, degree = np.unique((tips / SNAP).round() @ (1, GRID_ROW), return_inverse=True, return_counts=True)
     linked = (degree[node] > 1).reshape(2, -1).all(0) & ~shapely.is_closed(lines)
     keep: Bools = length >= np.where(linked, SHORTEST_LINK_PIXELS, SHORTEST_STROKE_PIXELS) * pixel

@@ -1,5 +1,6 @@
 """Placing a note above or below a section or an elevation, with an upright leader to what it names."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ AROUND_DOT = 1.0  # of a surface; nearer to its edge, a reader could not tell wh
 PLUMB_SPACING, MOST_PLUMBS = 8.0, 16  # of the upright lines on which a leader is tried, across one piece
 # In millimetres of leader: for each line that it crosses, and for each millimetre from the drawing's middle.
 CROSSING_COST, OFF_CENTRE_COST = 2.0, 0.05
+LEADERS_AT_ONCE = 32  # the best is mostly among the first, of several hundred
 
 
 class Note(NamedTuple):
@@ -47,22 +49,31 @@ def write_note(draft: SheetDraft, note: Note, openings: shapely.STRtree) -> None
         return
     starts = np.repeat(dots, len(tops), axis=0)
     knees = np.column_stack([starts[:, 0], np.tile(tops, len(dots)) + size * LEADING / 2])
-    leaders = shapely.linestrings(np.stack([starts, knees], axis=1))
     middle = draft.building[:, 0].mean()
-    costs = (
-        shapely.length(leaders)
-        + CROSSING_COST * draft.crossings(leaders)
-        + OFF_CENTRE_COST * np.abs(starts[:, 0] - middle)
-    )
+    lengths = np.abs(knees[:, 1] - starts[:, 1])
+    costs = lengths + OFF_CENTRE_COST * np.abs(starts[:, 0] - middle)
     if note.is_cut:  # within a wall, a leader would be lost in the hatching
-        halfway = (starts + knees) / 2
-        costs += shapely.length(leaders) * shapely.contains_xy(draft.cut_structure, *halfway.T)
-    costs[openings.query(leaders, "intersects")[0]] = np.inf
-    for index in np.argsort(costs, kind="stable")[: np.isfinite(costs).sum()].tolist():
+        costs += lengths * shapely.contains_xy(draft.cut_structure, *(starts + knees).T / 2)
+    for index in _cheapest_first(draft, np.stack([starts, knees], axis=1), costs, openings):
         if not draft.labels.is_lettered(box_of([starts[index], knees[index]], SHOULDER)):
             for side in (1, -1) if starts[index, 0] > middle else (-1, 1):
                 if _write_if_free(draft, rows, starts[index], knees[index], side):
                     return
+
+
+def _cheapest_first(draft: SheetDraft, leaders: Floats, costs: Floats, openings: shapely.STRtree) -> Iterator[int]:
+    """Yield the leaders that pass no opening, by their cost with crossings. Those are counted only as far as needed."""
+    order = np.argsort(costs, kind="stable")
+    waiting: list[tuple[float, int]] = []
+    for start in range(0, len(order), LEADERS_AT_ONCE):
+        batch, later = order[start : start + LEADERS_AT_ONCE], order[start + LEADERS_AT_ONCE :]
+        lines = shapely.linestrings(leaders[batch])
+        blocked = openings.query(lines, "intersects")[0]
+        batch, lines = np.delete(batch, blocked), np.delete(lines, blocked)
+        waiting += zip((costs[batch] + CROSSING_COST * draft.crossings(lines)).tolist(), batch.tolist(), strict=True)
+        waiting.sort(reverse=True)
+        while waiting and (not len(later) or waiting[-1][0] < costs[later[0]]):
+            yield waiting.pop()[1]
 
 
 def _dots(note: Note) -> Floats:
