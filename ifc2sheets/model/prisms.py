@@ -16,7 +16,8 @@ def footprint_of(part: Part) -> Shape:
     areas = area_vectors(triangles)[:, 2]
     is_closed = abs(areas.sum()) < 1e-3 * np.abs(areas).sum()
     lying = areas > 1e-8 if is_closed else np.abs(areas) > 1e-8  # the upper faces of a closed volume cover it all
-    return shapely.union_all(shapely.polygons(triangles[lying, :, :2]), grid_size=1e-4)
+    covered = shapely.union_all(shapely.polygons(triangles[lying, :, :2]))
+    return shapely.union(covered, covered, grid_size=1e-4)  # this closes hairlines, and costs far less once than often
 
 
 def raised(curves: list[Floats]) -> Part | None:

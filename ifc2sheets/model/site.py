@@ -24,6 +24,7 @@ HIGHEST_MOUND_BASE = 3.5  # above the building's lowest point, as a cellar reach
 HIGHEST_GROUND = 1.5  # above the lower doors; an open surface higher up is a roof or canopy
 LYING_SHARE = 0.3  # of an open surface's area, what it must cover in plan to be ground
 SLENDER = 1.5  # a riser, mast or pile is narrower than this
+LARGEST_BOXES = 32  # in plan, these few hold most of the others, which then need not be joined
 LEAST_OVERSHOOT, OVERSHOOT_SHARE = 4.0, 0.5  # past both, of the building's height, it does not set the frame
 
 
@@ -92,8 +93,8 @@ def _clusters(bounds: Floats, gap: float) -> Ints:
     corners = np.hstack([np.floor((bounds[:, 0, :2] - gap / 2) * 10), np.ceil((bounds[:, 1, :2] + gap / 2) * 10)])
     corners, box_of = np.unique(corners, axis=0, return_inverse=True)
     boxes = shapely.box(*corners.T)
-    largest = corners[shapely.area(boxes).argmax()]  # it holds most of the others, which spares joining them
-    is_within = (corners[:, :2] > largest[:2]).all(1) & (corners[:, 2:] < largest[2:]).all(1)
+    largest = corners[np.argsort(shapely.area(boxes))[-LARGEST_BOXES:], None]
+    is_within = ((corners[:, :2] > largest[..., :2]) & (corners[:, 2:] < largest[..., 2:])).all(2).any(0)
     islands = shapely.get_parts(shapely.union_all(boxes[~is_within]))
     island, box = shapely.STRtree(shapely.centroid(boxes)).query(islands, "intersects")
     labels = np.zeros(len(boxes), int)

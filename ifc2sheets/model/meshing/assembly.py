@@ -73,6 +73,7 @@ class _Assembler:
         self.uncut: dict[int, list[ItemMesh]] = {}  # hosts that are no clean solids, with their openings in the world
         self._combined: dict[int, ItemMesh | str] = {}
         self._shapes: dict[tuple[object, ...], ProductMesh] = {}
+        self._cuts: dict[tuple[object, ...], ItemMesh] = {}
 
     def mesh(self, product: Product) -> ProductMesh:
         if product.body is None or product.placement is None:
@@ -166,13 +167,20 @@ class _Assembler:
             low, high = piece.mesh.vertices.min(0) - THICKEST_SKIN, piece.mesh.vertices.max(0) + THICKEST_SKIN
             near = [openings[k] for k in np.flatnonzero(((boxes[:, 0] < high) & (boxes[:, 1] > low)).all(1))]
             try:
-                piece = piece._replace(mesh=cut_openings(piece.mesh, near)) if near else piece
+                piece = piece._replace(mesh=self._cut(piece.mesh, near)) if near else piece
             except NotSolidError:
                 if any(_is_blocked(opening, piece.mesh) for opening in near):
                     self.uncut[host.step] = openings
             if len(piece.mesh.faces):
                 result.append(piece)
         return result
+
+    def _cut(self, host: ItemMesh, openings: list[ItemMesh]) -> ItemMesh:
+        """Return the host less the openings. A wall that is repeated from storey to storey is cut only once."""
+        key = tuple((mesh.vertices.tobytes(), mesh.faces.tobytes(), mesh.closed) for mesh in (host, *openings))
+        if key not in self._cuts:
+            self._cuts[key] = cut_openings(host, openings)
+        return self._cuts[key]
 
     def take_mesher_cut(
         self, host: Product, mesh: ProductMesh, cut: tuple[ItemMesh | None, str | None], openings: list[ItemMesh]

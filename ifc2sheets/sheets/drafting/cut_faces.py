@@ -41,7 +41,7 @@ def polygons_in(shapes: Shape | Shapes) -> Shapes:
 
 def _merged(polygons: Shapes) -> Shape:
     """Return polygons as one shape with no hairlines between them. Snapping once at the end costs far less."""
-    return shapely.set_precision(shapely.union_all(polygons), SNAP)
+    return shapely.set_precision(shapely.disjoint_subset_union_all(polygons), SNAP)
 
 
 def _within_image(shape: Shape, projection: Projection) -> Shape:
