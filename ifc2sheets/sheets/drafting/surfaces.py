@@ -30,6 +30,7 @@ NARROWEST_PANE = 0.18  # metres; the faces of a frame are narrower
 SMALLEST_AREA = 0.5  # square millimetres on paper
 CLOSEST_LINES = 0.9  # millimetres on paper; closer ones print as a tone
 CLOSEST_JOINTS = 1.05  # with closer courses, the joints across them are left out
+BAND_ROWS = 256  # painted at once, because a copy of all the view's depths would add a quarter to its memory
 
 
 class SeenSurface(NamedTuple):
@@ -73,9 +74,7 @@ def find_surfaces(draft: SheetDraft, buried: Shape) -> list[SeenSurface]:
     if not chosen.any():
         return []
     found = []
-    for label, region in zip(
-        *_regions_in_view(draft, faces.points, faces.corners[facing[chosen]], labels[chosen]), strict=True
-    ):
+    for label, region in zip(*_regions_in_view(draft, triangles[facing[chosen]], labels[chosen]), strict=True):
         polygons = polygons_in(shapely.difference(region, buried) if region.intersects(buried) else region)
         if len(polygons := polygons[shapely.area(polygons) > SMALLEST_AREA]):
             found.append(SeenSurface(*keys[label], polygons))
@@ -145,19 +144,30 @@ def _finish(draft: SheetDraft, part: int, normal: Floats) -> tuple[str, str] | N
     return None
 
 
-def _regions_in_view(draft: SheetDraft, points: Floats, corners: Ints, labels: Ints) -> tuple[list[int], Shapes]:
+def _regions_in_view(draft: SheetDraft, in_view: Floats, labels: Ints) -> tuple[list[int], Shapes]:
     """Return the labels that show, and their regions on paper, by painting their faces against the view's depths."""
     projection, scale = draft.projection, draft.view.camera.pixels_per_metre
-    pixels = points * (scale, scale, 1)
-    used = pixels[corners.ravel(), :2]
+    triangles = in_view * (scale, scale, 1)
+    used = triangles[:, :, :2].reshape(-1, 2)
     left, top = np.maximum(used.min(0), 0).astype(int)
     right, bottom = np.maximum(np.ceil(used.max(0)), 0).astype(int)
-    depth = projection.depth[top:bottom, left:right] + np.float32(3 * TOUCH)
-    buffers = raster.Buffers(np.full(depth.shape, -1, np.int32), depth)
-    raster.paint_over(pixels - (left, top, 0), corners, labels, buffers)
-    _keep_openings_clear(draft, buffers.owner, left, top)
-    shown, shapes = regions(buffers.owner)
+    painted = _painted(triangles - (left, top, 0), labels, projection.depth[top:bottom, left:right])
+    _keep_openings_clear(draft, painted, left, top)
+    shown, shapes = regions(painted)
     return shown.tolist(), shapely.transform(shapes, lambda places: np.add(places, (left, top)) * draft.per_pixel)
+
+
+def _painted(triangles: Floats, labels: Ints, depth: Floats) -> Ints:
+    """Return for each pixel the label of the face that lies at its depth, or -1."""
+    painted = np.full(depth.shape, -1, np.int32)
+    first_row, last_row = triangles[:, :, 1].min(1), triangles[:, :, 1].max(1)
+    for top in range(0, len(depth), BAND_ROWS):
+        band = slice(top, top + BAND_ROWS)
+        if (in_band := (last_row > band.start) & (first_row < band.stop)).any():
+            buffers = raster.Buffers(painted[band], depth[band] + np.float32(3 * TOUCH))
+            points = triangles[in_band].reshape(-1, 3) - (0, top, 0)
+            raster.paint_over(points, np.arange(len(points), dtype=np.int32).reshape(-1, 3), labels[in_band], buffers)
+    return painted
 
 
 def _keep_openings_clear(draft: SheetDraft, labels: Ints, left: int, top: int) -> None:
