@@ -45,6 +45,17 @@ def test_a_niche_stays_a_niche(tmp_path):
     assert volume(loaded(ifc, tmp_path), "south") == pytest.approx(WALL - 0.17, abs=1e-4)
 
 
+def test_walls_of_one_shape_keep_their_own_openings(tmp_path):
+    ifc, widths = one_room(), (1, 2, 1)
+    for number, width in enumerate(widths):
+        at = pose(0, 0, 3 + 3 * number)
+        wall = ifc.add("IfcWall", f"wall {number}", box(0, 0, 0, 6, 0.2, 3), at=at)
+        ifc.hole(wall, box(1, -1, 1, 1 + width, 1, 2), at=at)
+    model = loaded(ifc, tmp_path)
+    volumes = [volume(model, f"wall {number}") for number in range(len(widths))]
+    assert volumes == pytest.approx([(18 - width) * 0.2 for width in widths], abs=1e-4)
+
+
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.floats(0, 360), st.floats(-0.004, 0.005), st.floats(-0.004, 0.005), st.floats(0.05, 0.6))
 def test_no_skin_is_left_in_a_wall_at_any_angle(degrees, front, back, thickness):
