@@ -64,6 +64,7 @@ def _quick_start_and_exit() -> Iterator[None]:
     with suppress(OSError):  # the build then tries again, and reports it
         return_worker(take_worker(READER_PRELOAD))  # it loads its libraries while we load ours
     gc.set_threshold(OBJECTS_OF_A_SMALL_BUILD)
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # a virtual machine is slow to hand over fresh huge pages
     try:
         yield
     except SystemExit as ending:
