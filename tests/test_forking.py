@@ -8,6 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from ifc2sheets import gni
+from ifc2sheets.gni.building import steps
+
 ROOT = Path(__file__).parents[1]
 
 JOBS = """
@@ -33,6 +36,12 @@ def test_the_command_writes_the_same_bytes_as_the_function(house, tmp_path):
     command = [sys.executable, "-m", "ifc2sheets", "build", ROOT / "examples" / "house.ifc", "-o", tmp_path / "house"]
     subprocess.run(command, check=True, capture_output=True)
     assert (tmp_path / "house" / "lock.json").read_bytes() == (house.path / "lock.json").read_bytes()
+
+
+def test_the_order_of_work_for_a_large_model_gives_the_same_bytes(house, tmp_path, monkeypatch):
+    monkeypatch.setattr(steps, "MOST_COMPONENTS_TO_FORK", 0)
+    built = gni.build(ROOT / "examples" / "house.ifc", tmp_path / "house")
+    assert (built.path / "lock.json").read_bytes() == (house.path / "lock.json").read_bytes()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])

@@ -96,16 +96,18 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tu
     jobs: list[Callable[[], Any]] = [
         partial(schedule_pages, model, plan.paper, details, style),
         *(partial(drawing_set.make, view) for view in slowest_first),
-        partial(cover_perspective, model, style),
         partial(measure, model),
     ]
     pixels, faces = max(view.camera.width * view.camera.height for view in views), len(model.scene.mesh.faces)
     at_once = min(PIXELS_AT_ONCE // pixels, FACES_AT_ONCE // (faces + 1))
     is_small = len(model.drawn) < MOST_COMPONENTS_TO_FORK and faces < MOST_FACES_TO_FORK
+    # The cover's perspective is a large model's slowest job, and is quick for a small one.
+    jobs.insert(len(jobs) - 1 if is_small else 0, partial(cover_perspective, model, style))
     by_id: dict[str, FinishedDrawing] = {}
     progress("Drawing", 0, len(views))
     # On the first run each fork would compile the same kernels.
     with job_results(jobs, at_once, prefer_forks=is_small and not is_first_run) as arriving:
+        perspective = None if is_small else next(arriving)
         schedules = next(arriving)
         for drawing in islice(arriving, len(views)):
             by_id[drawing.drawing.drawing_id] = drawing
@@ -115,7 +117,9 @@ def _draw(drawing_set: DrawingSet, progress: Progress, is_first_run: bool) -> tu
         write_targets(folder, (target for drawing in finished for target in drawing.targets))
         in_set = [drawing.in_set for drawing in finished]
         pages = drawing_pages(plan, details, in_set, bool(schedules)) | schedules
-        perspective, measures = arriving
+        if is_small:
+            perspective = next(arriving)
+        (measures,) = arriving
     cover = cover_page(model, plan.paper, details, in_set, pages, perspective)
     write_pdf(folder / "sheets.pdf", [cover, *pages.values()], plan.paper.size, details.title, details.author)
     return finished, measures
