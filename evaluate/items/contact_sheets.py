@@ -49,15 +49,18 @@ class ContactSheets:
         columns, width = _columns(tiles), max(tile.width for tile in tiles)
         rows = [tiles[start : start + columns] for start in range(0, len(tiles), columns)]
         tops = np.cumsum([0, *(max(tile.height for tile in row) for row in rows)]).tolist()
-        page = _blank((columns * width, tops[-1]), tiles[0].mode == "RGB")
+        height, in_colour = tops[-1], tiles[0].mode == "RGB"
+        paper = np.asarray(_blank((columns * width, 1), in_colour))
+        page = paper.repeat(height, axis=0)  # an array, as Pillow is slow to hand over a whole page
         for number, tile in enumerate(tiles):
-            page.paste(tile, (number % columns * width, tops[number // columns]))
+            left, top = number % columns * width, tops[number // columns]
+            page[top : top + tile.height, left : left + tile.width] = np.asarray(tile)
         self.pages_written[family] += 1
         name = f"{family.replace('/', '.')}-{self.pages_written[family]:02}"
-        if page.mode == "RGB":
-            page.save(self.folder / f"{name}.jpg", quality=JPEG_QUALITY)
+        if in_colour:
+            Image.fromarray(page).save(self.folder / f"{name}.jpg", quality=JPEG_QUALITY)
         else:
-            (self.folder / f"{name}.png").write_bytes(as_png(np.asarray(page)))
+            (self.folder / f"{name}.png").write_bytes(as_png(page))
 
 
 def _columns(tiles: list[Image.Image]) -> int:

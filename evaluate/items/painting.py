@@ -88,7 +88,8 @@ class Painter:
 
     def _read_greys(self, path: Path, scale: float, turns: int) -> Pixels:
         if turns:
-            return np.rot90(self._greys(path, scale, 0), turns).copy()
+            turned = np.rot90(self._greys(path, scale, 0), turns)
+            return turned.copy() if scale <= PREVIEW_SCALE else turned  # a large one is quicker to turn band by band
         if scale != 1:
             height, width = self._greys(path, 1.0, 0).shape
             size = (max(round(width * scale), 1), max(round(height * scale), 1))
