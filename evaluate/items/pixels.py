@@ -68,17 +68,21 @@ class BandedImage:
     def as_png(self, known: KnownBands) -> bytes:
         """Return the file. `known` is shared by images of one width that have one drawing at one column."""
         bands = []
-        for top, bottom in self._bands:
-            if (top, bottom) not in self._unfilled:
-                bands.append(compress_band(self._pixels[top:bottom]))
-                continue
-            shows_drawing = 0 <= top - self._top < len(self._drawing)
-            first_row, height = top - self._top if shows_drawing else -1, bottom - top
-            if (first_row, height) not in known:
-                self._fill(unmarked := np.empty_like(self._pixels[top:bottom]), first_row)
-                known[first_row, height] = compress_band(unmarked)
-            bands.append(known[first_row, height])
+        for unmarked, run in itertools.groupby(self._bands, self._unfilled.__contains__):
+            neighbours = list(run)
+            if unmarked:
+                bands += [self._compress_unmarked(top, bottom, known) for top, bottom in neighbours]
+            else:  # as one piece, which is quicker and smaller
+                bands.append(compress_band(self._pixels[neighbours[0][0] : neighbours[-1][1]]))
         return join_bands(bands, self._pixels, PALETTE)
+
+    def _compress_unmarked(self, top: int, bottom: int, known: KnownBands) -> Deflated:
+        shows_drawing = 0 <= top - self._top < len(self._drawing)
+        first_row, height = top - self._top if shows_drawing else -1, bottom - top
+        if (first_row, height) not in known:
+            self._fill(band := np.empty_like(self._pixels[top:bottom]), first_row)
+            known[first_row, height] = compress_band(band)
+        return known[first_row, height]
 
     def _fill(self, band: Pixels, first_row: int) -> None:
         """Fill a band from the drawing's row `first_row` on. That is negative for a band above the drawing."""
