@@ -67,6 +67,7 @@ class Text(NamedTuple):
     backed: bool = False  # it stands on a white box, which hides the lines and patterns behind it
     typeface: Typeface = "sans"
     width: float = 0.0  # if it has one, its letters are stretched or narrowed to it
+    tilt: float = 0.0  # radians, of a figure along a turned wall; such a text is western, and never upward or backed
 
 
 class Hatch(NamedTuple):

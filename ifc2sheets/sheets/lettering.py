@@ -1,6 +1,7 @@
 """The size of text, and how lengths, areas and heights are written."""
 
 import functools
+import math
 import threading
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -74,6 +75,11 @@ def text_box(text: Text) -> Box:
     width = text.width or text_width(text.text, text.size, text.bold)
     start = -width * BEFORE_ANCHOR[text.align]
     above, below = text.size * ASCENT, text.size * DESCENT
+    if text.tilt:
+        corners = (complex(x, y) for x in (start, start + width) for y in (-above, below))
+        turned = [corner * complex(math.cos(text.tilt), math.sin(text.tilt)) for corner in corners]
+        xs, ys = [text.x + each.real for each in turned], [text.y + each.imag for each in turned]
+        return min(xs), min(ys), max(xs), max(ys)
     if text.upward:
         return text.x - above, text.y - start - width, text.x + below, text.y - start
     return text.x + start, text.y - above, text.x + start + width, text.y + below
@@ -82,6 +88,8 @@ def text_box(text: Text) -> Box:
 def text_start(text: Text) -> tuple[float, float]:
     """Return where a text's baseline begins."""
     back = (text.width or text_width(text.text, text.size, text.bold)) * BEFORE_ANCHOR[text.align]
+    if text.tilt:
+        return text.x - back * math.cos(text.tilt), text.y - back * math.sin(text.tilt)
     return (text.x, text.y + back) if text.upward else (text.x - back, text.y)
 
 

@@ -211,7 +211,7 @@ class EntityWriter:
         added = self.space.add_text(
             _literal(text.text),
             height=text.size * CAP_HEIGHT * self.factor,
-            rotation=90 if text.upward else 0,
+            rotation=90 if text.upward else -math.degrees(text.tilt) % 360,
             dxfattribs=attributes | {"style": self._text_style(text), "width": round(stretch(text), DECIMALS)},
         )
         added.set_placement(self.points(np.array([(text.x, text.y)]))[0], align=ALIGNMENTS[text.align])

@@ -1,5 +1,6 @@
 """Painting a display list with PDF operators. The question images are rendered from the same operators."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -40,17 +41,25 @@ def _art(content: DisplayList) -> str:
     return "".join(operators)
 
 
+def _text_axes(text: Text) -> str:
+    wide = stretch(text)
+    if text.tilt:
+        cosine, sine = math.cos(text.tilt), math.sin(text.tilt)
+        return f"{wide * cosine:.4f} {wide * sine:.4f} {sine:.4f} {-cosine:.4f}"
+    return f"0 -{wide:.4g} -1 0" if text.upward else f"{wide:.4g} 0 0 -1"
+
+
 def _western_text(texts: list[Text]) -> str:
     """Return the operators for the white boxes behind texts, and for the texts that the standard fonts can write."""
     boxes = np.array([text_box(text) for text in texts if text.backed]).reshape(-1, 4)
     boxes[:, 2:] -= boxes[:, :2]
     operators = ["1 g %d %d %d %d re f\n" * len(boxes) % hundredths(boxes)]
     for text in (text for text in texts if is_western(text.text)):
-        (x, y), wide = text_start(text), f"{stretch(text):.4g}"
+        x, y = text_start(text)
         letters = text.text.encode() if text.text.isascii() else text.text.encode("cp1252")  # the first is far faster
         operators.append(
             f"BT 0 g /{FONT_NAMES[text.typeface].pdf[text.bold]} {round(text.size * 100)} Tf "
-            f"{f'0 -{wide} -1 0' if text.upward else f'{wide} 0 0 -1'} {round(x * 100)} {round(y * 100)} Tm "
+            f"{_text_axes(text)} {round(x * 100)} {round(y * 100)} Tm "
             f"<{letters.hex()}> Tj ET\n"
         )
     return "".join(operators)

@@ -1,5 +1,6 @@
 """The SVG writer: a group for each layer, and each component's id on its lines."""
 
+import math
 from html import escape
 from itertools import groupby
 from pathlib import Path
@@ -47,7 +48,8 @@ def _backing(text: Text) -> str:
 
 def _text(text: Text) -> str:
     x, y = round(text.x * 100), round(text.y * 100)
-    turn = f' transform="rotate(-90 {x} {y})"' if text.upward else ""
+    degrees = -90 if text.upward else math.degrees(text.tilt)
+    turn = f' transform="rotate({degrees:.5g} {x} {y})"' if degrees else ""
     weight = ' font-weight="bold"' if text.bold else ""
     style = f'font-size="{text.size * 100:.0f}" text-anchor="{text.align}"{weight}{turn}'
     if text.width:
