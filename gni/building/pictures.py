@@ -23,23 +23,23 @@ def write_renders(model: Model, folder: Path, progress: Progress) -> list[Pictur
     """Render a model that was loaded with its colours into the folder's `pictures`."""
     progress("Choosing viewpoints", 0, 0)
     scene = build_scene(model)
-    views = []
-    for number, camera in enumerate(exterior_cameras(model, scene), 1):
-        views.append((camera, _record(model, camera, number, room=None)))
-    for number, view in enumerate(interior_views(model, scene), 1):
-        views.append((view.camera, _record(model, view.camera, number, model.rooms.records[view.room].entity_id)))
-
-    def write(view: tuple[PerspectiveCamera, Picture]) -> None:
-        camera, picture = view
-        pixels = render(scene, camera, indoors=picture.role == "interior")
-        Image.fromarray(pixels).save(folder / picture.image, compress_level=3)
-
     (folder / "pictures").mkdir()
+
+    def write(camera: PerspectiveCamera, number: int, room: str | None = None) -> Picture:
+        picture = _record(model, camera, number, room)
+        Image.fromarray(render(scene, camera, indoors=room is not None)).save(folder / picture.image, compress_level=3)
+        return picture
+
     with thread_pool(MOST_THREADS) as pool:
-        progress("Rendering", 0, len(views))
-        for done, _ in enumerate(pool.map(write, views), 1):
-            progress("Rendering", done, len(views))
-    return [picture for _, picture in views]
+        interiors = pool.submit(interior_views, model, scene)  # this is mostly Python, so the other cores render
+        pictures = [pool.submit(write, camera, k) for k, camera in enumerate(exterior_cameras(model, scene), 1)]
+        for number, view in enumerate(interiors.result(), 1):
+            pictures.append(pool.submit(write, view.camera, number, model.rooms.records[view.room].entity_id))
+        for done, picture in enumerate(pictures):
+            progress("Rendering", done, len(pictures))
+            picture.result()
+        progress("Rendering", len(pictures), len(pictures))
+    return [picture.result() for picture in pictures]
 
 
 def _record(model: Model, camera: PerspectiveCamera, number: int, room: str | None) -> Picture:
