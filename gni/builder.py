@@ -41,9 +41,12 @@ def build(
     # Imported here so that the command's help loads no heavy library, and the rest load while the files are read.
     from ifc2sheets.model.intake.sources import IfcSource, open_sources
 
+    from .building.helpers import start_helpers_early
+
     sources: list[IfcSource] = []
     try:
         sources = open_sources(paths, options.mesher)
+        sources[-1].when_read(lambda: start_helpers_early(file_bytes))
         from .building.steps import build_from_sources
 
         if not options.edits:

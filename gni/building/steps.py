@@ -5,24 +5,26 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from ifc2sheets import records
 from ifc2sheets.folders.replacing import check_replaceable, staged
 from ifc2sheets.model.intake.sources import IfcSource
 from ifc2sheets.model.load import load
 from ifc2sheets.model.model import Model
 from ifc2sheets.model.names import sheet_title
+from ifc2sheets.projection.camera import DOWNWARD, Camera
 from ifc2sheets.projection.kernels import when_compiling
-from ifc2sheets.projection.piercing import reach_along
+from ifc2sheets.projection.mesh import Part
+from ifc2sheets.projection.project import Scene, project
+from ifc2sheets.projection.welding import weld
 from ifc2sheets.prose import printable
 from ifc2sheets.records.building import finish_building, write_targets
 from ifc2sheets.records.corrections import APPLIED, Corrections, find_corrections, write_corrections
 from ifc2sheets.records.coverage import measure_coverage
 from ifc2sheets.records.lock import sha256
 from ifc2sheets.records.schema import Measures, Siblings
+from ifc2sheets.runtime.crew import Crew
 from ifc2sheets.runtime.progress import Progress
-from ifc2sheets.runtime.workers import thread_pool
+from ifc2sheets.runtime.workers import worker_count
 from ifc2sheets.sheets.layout.binding import cover_page, drawing_pages, schedule_pages
 from ifc2sheets.sheets.layout.logo import trace_logo
 from ifc2sheets.sheets.layout.perspective import cover_perspective
@@ -32,6 +34,7 @@ from ifc2sheets.sheets.writers.pdf_set import write_pdf
 
 from .drawings import DrawingSet, FinishedDrawing
 from .framing import at_largest_scale, frame_views
+from .helpers import HELPER_PRELOAD, helper_count
 from .measures import measure
 from .options import BuildOptions
 from .view_lines import section_spans
@@ -67,12 +70,13 @@ def build_from_sources(
         source = source_record([each.path for each in sources], options)
         building_id = options.building_id or printable(sources[0].path.stem)
         corrections = find_corrections([each.path for each in sources], destination, building_id, options.corrections)
-        reach_along(np.zeros((1, 3)), np.eye(3))  # Numba's first call takes 0.3 s, in which the worker reads on
+        warm_up()  # meanwhile the worker reads on
         model = load(sources, options.building, progress, options.renders, corrections)
         with staged(destination, "building") as folder:
             write_corrections(folder / APPLIED, corrections)
             drawing_set = _plan_drawings(building_id, model, source, options, folder)
-            drawn = draw_building(drawing_set, source, progress)
+            helpers = helper_count(sum(each.size for each in sources), len(model.scene.mesh.faces))
+            drawn = draw_building(drawing_set, source, progress, helpers)
             if options.renders:
                 from .pictures import write_renders
 
@@ -83,12 +87,22 @@ def build_from_sources(
     return records.BuildingFolder(destination, drawn.building, drawn.targets)
 
 
-def draw_building(drawing_set: DrawingSet, source: records.Source, progress: Progress) -> DrawnBuilding:
+def draw_building(
+    drawing_set: DrawingSet, source: records.Source, progress: Progress, helpers: int = 0
+) -> DrawnBuilding:
     """Write a building's drawings and targets, and return its record, which is not yet written."""
-    finished, measures = _draw(drawing_set, progress)
+    finished, measures = _draw(drawing_set, progress, helpers)
     drawn = DrawnBuilding(drawing_set, finished, _building_record(drawing_set, source, finished, measures))
     drawn.building.coverage = measure_coverage(drawn.building, drawn.targets)
     return drawn
+
+
+def warm_up() -> None:
+    """Load the kernels that every view needs, by drawing a tetrahedron."""
+    solid = Part(np.eye(4, 3), np.array([(0, 1, 2), (3, 1, 0), (3, 2, 1), (3, 0, 2)]))
+    yes, no = np.ones(1, bool), np.zeros(1, bool)
+    scene = Scene(weld([solid]), np.zeros(1, int), np.zeros(1, int), yes, no, no)
+    project(scene, Camera(DOWNWARD, np.array([0, -1, -0.5]), None, 16, 16, 16), yes)
 
 
 def source_record(paths: list[Path], options: BuildOptions) -> records.Source:
@@ -128,10 +142,10 @@ def _plan_drawings(
         words=style.words,
     )
     record_random_style(folder, style)
-    return DrawingSet(building_id, model, options, views, spans, plan, details, folder, style)
+    return DrawingSet(building_id, model, options, views, spans, plan, details, folder.absolute(), style)
 
 
-def _draw(drawing_set: DrawingSet, progress: Progress) -> tuple[list[FinishedDrawing], Measures]:
+def _draw(drawing_set: DrawingSet, progress: Progress, helpers: int) -> tuple[list[FinishedDrawing], Measures]:
     """Write every drawing's files and targets, and the PDF of them all. Meanwhile, measure the building."""
     views, folder = drawing_set.views, drawing_set.folder
     model, plan, details, style = drawing_set.model, drawing_set.plan, drawing_set.details, drawing_set.style
@@ -142,23 +156,22 @@ def _draw(drawing_set: DrawingSet, progress: Progress) -> tuple[list[FinishedDra
     slowest_first = sorted(views, key=lambda view: view.level is None and view.kind != "section")
     pixels, faces = max(view.camera.width * view.camera.height for view in views), len(model.scene.mesh.faces)
     progress("Drawing", 0, len(views))
-    with thread_pool(min(PIXELS_AT_ONCE // pixels, FACES_AT_ONCE // (faces + 1))) as pool:
-        if has_sheets:
-            perspective = pool.submit(cover_perspective, model, style)  # a large model's slowest job
-            schedules = pool.submit(schedule_pages, model, plan.paper, details, style, views)
-        drawings = {view.drawing_id: pool.submit(drawing_set.make, view) for view in slowest_first}
-        measures = pool.submit(measure, model)
-        for done, drawing in enumerate(drawings.values(), 1):
-            drawing.result()
-            progress("Drawing", done, len(views))
-        finished = [drawings[view.drawing_id].result() for view in views]
-        write_targets(folder, (target for drawing in finished for target in drawing.targets))
-        if has_sheets:
-            in_set = [drawing.in_set for drawing in finished if drawing.in_set]
-            pages = drawing_pages(plan, details, in_set, bool(schedules.result())) | schedules.result()
-            cover = cover_page(model, plan.paper, details, in_set, pages, perspective.result())
-            write_pdf(folder / "sheets.pdf", [cover, *pages.values()], plan.paper.size, details.title, details.author)
-        return finished, measures.result()
+    hands = worker_count(min(PIXELS_AT_ONCE // pixels, FACES_AT_ONCE // (faces + 1)))
+    crew = Crew(hands, min(helpers, hands - 1), HELPER_PRELOAD)
+    if has_sheets:
+        perspective = crew.submit(cover_perspective, model, style)  # a large model's slowest job
+        schedules = crew.submit(schedule_pages, model, plan.paper, details, style, views)
+    drawings = {view.drawing_id: crew.submit(drawing_set.make, view) for view in slowest_first}
+    measures = crew.submit(measure, model)
+    crew.work(lambda: progress("Drawing", sum(drawing.done() for drawing in drawings.values()), len(views)))
+    finished = [drawings[view.drawing_id].result() for view in views]
+    write_targets(folder, (target for drawing in finished for target in drawing.targets))
+    if has_sheets:
+        in_set = [drawing.in_set for drawing in finished if drawing.in_set]
+        pages = drawing_pages(plan, details, in_set, bool(schedules.result())) | schedules.result()
+        cover = cover_page(model, plan.paper, details, in_set, pages, perspective.result())
+        write_pdf(folder / "sheets.pdf", [cover, *pages.values()], plan.paper.size, details.title, details.author)
+    return finished, measures.result()
 
 
 def _building_record(

@@ -70,10 +70,12 @@ def _quick_start_and_exit() -> Iterator[None]:
     """Save a small build a tenth of its time, in ways that are open only to the owner of the process."""
     from ..model import READER_PRELOAD
     from ..runtime.isolation import return_worker, stop_workers, take_worker
+    from ..runtime.memory import reuse_freed_blocks
 
     with suppress(OSError):  # the build then tries again, and reports it
         return_worker(take_worker(READER_PRELOAD))  # it loads its libraries while we load ours
     gc.set_threshold(OBJECTS_OF_A_SMALL_BUILD)
+    reuse_freed_blocks()
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # a virtual machine is slow to hand over fresh huge pages
     try:
         yield

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 import psutil
 
 from ..errors import InputError
-from .isolation import CallLimits, Worker, WorkerDiedError
+from .isolation import NO_LIMITS, Worker, WorkerDiedError
 from .progress import Progress
 from .workers import worker_count
 
@@ -18,7 +18,6 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 CONNECT_TIMEOUT_S = 10
 WAKE_EVERY_S = 0.5  # on Windows, Ctrl+C cannot interrupt a wait that has no time limit
-NO_LIMITS = CallLimits(float("inf"))
 MOST_IDLE_BYTES = 4e8  # a worker that holds more after a job is ended, so that its caches cannot grow without end
 _of_dask_thread = threading.local()
 

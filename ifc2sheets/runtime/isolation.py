@@ -17,12 +17,15 @@ import tempfile
 import threading
 import time
 import traceback
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
+
+from .memory import reuse_freed_blocks
 
 OUT_OF_MEMORY, TOO_SLOW = "ran out of memory", "did not finish"
 CHECK_EVERY_S = 0.2
@@ -39,6 +42,9 @@ class CallLimits(NamedTuple):
     allocated_bytes: int = 0
 
 
+NO_LIMITS = CallLimits(float("inf"))
+
+
 class WorkerDiedError(Exception):
     """The worker ended without an answer. The message says how, as in "crashed (SIGSEGV)"."""
 
@@ -52,6 +58,7 @@ class Worker:
     def __init__(self, *preloaded_modules: str) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._cancelled = False
+        self.preloaded_modules = preloaded_modules
         self._start(*preloaded_modules)
 
     def _start(self, *preloaded_modules: str) -> "subprocess.Popen[bytes]":
@@ -148,22 +155,23 @@ class Worker:
 
 
 _running: set[Worker] = set()
-_idle: list[Worker] = []
+_idle: defaultdict[tuple[str, ...], list[Worker]] = defaultdict(list)
 
 
 def take_worker(preload: str) -> Worker:
-    """Return an idle worker, or else a new one that starts at once to import the module `preload`."""
+    """Return an idle worker, or else a new one. It has imported `preload`, and called it if that is a function."""
     with suppress(IndexError):
-        return _idle.pop()
+        return _idle[preload,].pop()
     return Worker(preload)
 
 
-def return_worker(worker: Worker) -> None:
-    """Keep one worker for the next job of this process, and stop any other."""
-    if _idle or worker._cancelled:
+def return_worker(worker: Worker, kept: int = 1) -> None:
+    """Keep a worker for the next job of this process, or stop it if enough of its kind are kept."""
+    idle = _idle[worker.preloaded_modules]
+    if len(idle) >= kept or worker._cancelled:
         worker.stop()
     else:
-        _idle.append(worker)
+        idle.append(worker)
 
 
 @atexit.register
@@ -204,12 +212,14 @@ def _end_with(caller: psutil.Process) -> None:
 
 def _serve(caller_id: str, *preloaded_modules: str) -> None:
     gc.set_threshold(200_000, 50, 100)  # a worker makes many small objects, and few cycles
+    reuse_freed_blocks()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for native code to return
     threading.Thread(target=_end_with, args=(psutil.Process(int(caller_id)),), daemon=True).start()
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # the native libraries print to standard output
     for module in preloaded_modules:
-        pkgutil.resolve_name(module)
+        if callable(preloaded := pkgutil.resolve_name(module)):
+            preloaded()
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, arguments, limits = pickle.load(sys.stdin.buffer)
         _limit(CallLimits(*limits))

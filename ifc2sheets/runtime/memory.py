@@ -12,6 +12,7 @@ LEAST_BASE, LEAST_PER_FILE_BYTE = 0.3e9, 3
 # The libraries and the threads' stacks reserve this much address space beyond what they fill. Without it they crash.
 RESERVED_ADDRESS_SPACE = 1.2e9
 SHORTAGE_WORDS = re.compile(r"bad_alloc|alloc .*failed|Cannot allocate memory|failed to map segment|start new thread")
+LARGEST_REUSED_BLOCK = 31 << 20  # just under the most that glibc adapts to
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -25,6 +26,19 @@ def check_memory(file_bytes: int) -> None:
     for limit, reserved in _limits():
         if limit < reserved + LEAST_BASE + LEAST_PER_FILE_BYTE * file_bytes:
             raise shortage(file_bytes)
+
+
+def is_limited_below(need: float) -> bool:
+    """Tell whether a limit on this process is lower than a need in bytes."""
+    return any(limit < reserved + need for limit, reserved in _limits())
+
+
+def reuse_freed_blocks() -> None:
+    """Have glibc keep freed arrays for the next ones. It returns only blocks larger than any that was freed before.
+
+    Fresh memory for every image costs a build a twentieth of its time.
+    """
+    bytes(LARGEST_REUSED_BLOCK)
 
 
 def is_shortage(error: Exception) -> bool:

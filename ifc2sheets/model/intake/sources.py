@@ -67,6 +67,10 @@ class IfcSource:
         self._first_pass.cancel()
         return result
 
+    def when_read(self, action: Callable[[], None]) -> None:
+        """Call `action`, in any thread, as soon as the first pass has succeeded."""
+        self._first_pass.add_done_callback(lambda first_pass: first_pass.exception() or action())
+
     def close(self) -> None:
         """Stop any work, and remove the prepared copy of the file. A second call does nothing."""
         if self._closed:

@@ -109,14 +109,22 @@ class PdfContent:
         )
         others = [text for text in self.other_scripts if text.layer in ON_QUESTION_IMAGE]
         size = width, height
-        return _rendered(art + lettering, others, size, pixels_per_mm), _rendered(art, [], size, pixels_per_mm)
+        plain = _rendered(art, [], size, pixels_per_mm)
+        # The lettering is rendered alone and laid over a copy, as the art takes far longer.
+        over = _rendered(lettering, others, size, pixels_per_mm, alpha=True).reshape(-1, 2)
+        covered, lettered = np.flatnonzero(over.view(np.uint16) != 0), plain.copy()
+        grey, opacity = over[covered].astype(np.uint16).T  # MuPDF has multiplied the first by the second
+        lettered.ravel()[covered] = grey + plain.ravel()[covered] * (255 - opacity) // 255
+        return lettered, plain
 
 
-def _rendered(operators: str, other_scripts: list[Text], size: tuple[int, int], pixels_per_mm: float) -> Ints:
+def _rendered(
+    operators: str, other_scripts: list[Text], size: tuple[int, int], pixels_per_mm: float, alpha: bool = False
+) -> Ints:
     with MUPDF, pymupdf.open() as document:
         place = pymupdf.Matrix(pixels_per_mm, pixels_per_mm)
         page = add_page(document, size, place, operators, {})
         write_other_scripts(page, other_scripts, place, {})
-        greys = page.get_pixmap(colorspace=pymupdf.csGRAY).samples
+        samples = page.get_pixmap(colorspace=pymupdf.csGRAY, alpha=alpha).samples
         del page  # while the lock is held
-    return np.frombuffer(greys, np.uint8).reshape(size[::-1])
+    return np.frombuffer(samples, np.uint8).reshape(size[1], -1)
