@@ -1,13 +1,14 @@
 """The benchmarks. Each prints a table for docs/reference/performance.md."""
 
 import os
+import shutil
 import statistics
 import tempfile
 from pathlib import Path
 
 import click
 
-from .measure import command, heading, measure, row
+from .measure import command, heading, measure, median, row
 
 HOUSE = Path(__file__).parents[1] / "examples" / "house.ifc"
 COMPARED = ("ac20-fzk-haus", "duplex-apartment", "nibs-office", "ac20-institute-var-2")
@@ -16,7 +17,11 @@ INSTITUTE, INSTITUTE_SIZE = "ac20-institute-var-2.ifc", (50.0, 15.0)
 
 
 def _build(model: Path, work: Path, repeats: int = 1) -> tuple[float, float]:
-    cost = command("build", model, "-o", work / "built", repeats=repeats)
+    costs = []
+    for _ in range(repeats):
+        shutil.rmtree(work / "built", ignore_errors=True)  # some disks take a tenth of a small build to remove it
+        costs.append(command("build", model, "-o", work / "built"))
+    cost = median(costs)
     return cost.seconds, cost.gigabytes
 
 

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ifc2sheets import records
 from ifc2sheets.folders.replacing import check_replaceable, staged
 from ifc2sheets.model.intake.sources import IfcSource

@@ -67,7 +67,7 @@ class IfcSource:
         self._first_pass.cancel()
         return result
 
-    def when_read(self, action: Callable[[], None]) -> None:
+    def when_read(self, action: Callable[[], object]) -> None:
         """Call `action`, in any thread, as soon as the first pass has succeeded."""
         self._first_pass.add_done_callback(lambda first_pass: first_pass.exception() or action())
 
