@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ezdxf import colors
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.lldxf import const
 
-from ...arrays import Floats, Shape
+from ...arrays import Floats, Shape, Shapes
 from ..display import (
     OVERSHOOT,
     TICK_REACH,
@@ -71,6 +72,10 @@ class EntityWriter:
         placed: list[list[float]] = self._vectors(points - self.origin).round(DECIMALS).tolist()
         return placed
 
+    def _paths(self, lines: Shapes) -> list[list[list[float]]]:
+        points, ends = self.points(shapely.get_coordinates(lines)), shapely.get_num_coordinates(lines).cumsum().tolist()
+        return [points[start:end] for start, end in pairwise([0, *ends])]
+
     def _vectors(self, vectors: Floats) -> Floats:
         scaled: Floats = vectors * (self.factor, -self.factor) + 0  # adding 0 turns -0.0 into 0.0
         return scaled
@@ -84,8 +89,7 @@ class EntityWriter:
 
     def _drawn_with(self, layer: Layer, pen: Pen, entity_id: str = "") -> dict[str, Any]:
         """Return an entity's attributes. A layer takes its first pen, so that most entities are drawn "by layer"."""
-        weight = min(const.VALID_DXF_LINEWEIGHTS, key=lambda valid: abs(valid - pen.width * 100))
-        wanted = {"lineweight": weight, "linetype": self._linetype(pen)}
+        wanted = {"lineweight": _lineweight(pen.width), "linetype": self._linetype(pen)}
         attributes = self._on(layer, entity_id) | _grey(pen.grey)
         if self.in_block:
             return attributes | wanted
@@ -111,9 +115,9 @@ class EntityWriter:
     def _add_area(self, polygon: Shape, attributes: dict[str, Any]) -> Any:
         hatch = self.space.add_hatch(color=const.BYLAYER, dxfattribs=attributes)
         hatch.dxf.update(attributes)  # as add_hatch discards the true colour
-        for index, ring in enumerate(shapely.get_rings(polygon)):
+        for index, ring in enumerate(self._paths(shapely.get_rings(polygon))):
             flags = const.BOUNDARY_PATH_OUTERMOST if index else const.BOUNDARY_PATH_EXTERNAL
-            hatch.paths.add_polyline_path(self.points(shapely.get_coordinates(ring)[:-1]), flags=flags)
+            hatch.paths.add_polyline_path(ring[:-1], flags=flags)
         return hatch
 
     def _add_fill(self, fill: Fill) -> None:
@@ -135,8 +139,7 @@ class EntityWriter:
 
     def _add_lines(self, lines: Lines) -> None:
         attributes = cache(partial(self._drawn_with, lines.layer, lines.pen))
-        for line, entity_id in zip(lines.lines, lines.entities or [""] * len(lines.lines), strict=True):
-            points = self.points(shapely.get_coordinates(line))
+        for points, entity_id in zip(self._paths(lines.lines), lines.entities or [""] * len(lines.lines), strict=True):
             is_ring = len(points) > 3 and points[0] == points[-1]
             added = self.space.add_lwpolyline(
                 points[:-1] if is_ring else points, "xy", close=is_ring, dxfattribs=attributes(entity_id)
@@ -215,6 +218,11 @@ class EntityWriter:
             dxfattribs=attributes | {"style": self._text_style(text), "width": round(stretch(text), DECIMALS)},
         )
         added.set_placement(self.points(np.array([(text.x, text.y)]))[0], align=ALIGNMENTS[text.align])
+
+
+@cache
+def _lineweight(width: float) -> int:
+    return min(const.VALID_DXF_LINEWEIGHTS, key=lambda valid: abs(valid - width * 100))
 
 
 def _grey(level: float) -> dict[str, Any]:
