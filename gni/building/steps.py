@@ -25,6 +25,7 @@ from ifc2sheets.records.coverage import measure_coverage
 from ifc2sheets.records.lock import sha256
 from ifc2sheets.records.schema import Measures, Siblings
 from ifc2sheets.runtime.crew import Crew
+from ifc2sheets.runtime.imports import without_module
 from ifc2sheets.runtime.progress import Progress
 from ifc2sheets.runtime.workers import worker_count
 from ifc2sheets.sheets.layout.binding import cover_page, drawing_pages, schedule_pages
@@ -103,7 +104,9 @@ def warm_up() -> None:
     """Load the kernels that every view needs, by drawing a tetrahedron."""
     solid = Part(np.eye(4, 3), np.array([(0, 1, 2), (3, 1, 0), (3, 2, 1), (3, 0, 2)]))
     yes, no = np.ones(1, bool), np.zeros(1, bool)
-    scene = Scene(weld([solid]), np.zeros(1, int), np.zeros(1, int), yes, no, no)
+    with without_module("scipy.linalg.cython_blas"):  # Numba's first call would load it, though no kernel uses BLAS
+        mesh = weld([solid])
+    scene = Scene(mesh, np.zeros(1, int), np.zeros(1, int), yes, no, no)
     project(scene, Camera(DOWNWARD, np.array([0, -1, -0.5]), None, 16, 16, 16), yes)
 
 
