@@ -45,11 +45,8 @@ def helper(function: F) -> F:
 
 
 def inlined(function: F) -> F:
-    """Compile a helper into each of its callers, where passing its arrays would cost more than its work.
-
-    It cannot make or return an array, as it counts no references to them. That would take most of a render's time.
-    """
-    return cast(F, register_jitable(error_model="numpy", forceinline=True, _nrt=False)(function))
+    """Compile a helper into each of its callers, where passing its arrays would cost more than its work."""
+    return cast(F, register_jitable(error_model="numpy", forceinline=True)(function))
 
 
 def collect(fill: Callable[[Any], int], guess: int, columns: int, dtype: type = float) -> Any:
