@@ -15,17 +15,19 @@ from ifc2sheets.errors import InputError
 from ifc2sheets.model.model import Model
 from ifc2sheets.projection.project import Projection, project
 from ifc2sheets.records.drawn_lines import DrawnLines, write_drawn_lines
+from ifc2sheets.records.schema import DrawingPart
 from ifc2sheets.sheets.display import ON_QUESTION_IMAGE, DisplayList, Layer
 from ifc2sheets.sheets.drafting.build_ups import BuildUps
 from ifc2sheets.sheets.drafting.compose import compose_drawing
 from ifc2sheets.sheets.drafting.grade import find_grade
 from ifc2sheets.sheets.drafting.patterns.cut_faces import poche
 from ifc2sheets.sheets.drafting.sheet_draft import SheetDraft
+from ifc2sheets.sheets.fitting.match_lines import cut_parts, draw_match_lines
 from ifc2sheets.sheets.layout.binding import DrawingInSet
 from ifc2sheets.sheets.layout.key_diagrams import trace_outline
 from ifc2sheets.sheets.layout.legend import legend_entries
-from ifc2sheets.sheets.layout.placing import PlacedDrawing, place_drawing, write_title
-from ifc2sheets.sheets.layout.set_plan import SetPlan
+from ifc2sheets.sheets.layout.placing import PlacedDrawing, place_drawing, place_pane, write_title
+from ifc2sheets.sheets.layout.set_plan import Pane, PlannedSheet, SetPlan
 from ifc2sheets.sheets.layout.title_block import ProjectDetails
 from ifc2sheets.sheets.style import Style
 from ifc2sheets.sheets.views import PlannedView
@@ -99,11 +101,13 @@ class DrawingSet:
         compose_drawing(draft, self.views, rooms, anchors, self.options.sheets)
         placed = place_drawing(draft, self.plan)
         if self.options.sheets:
+            draw_match_lines(draft, self.plan)
+            parts = cut_parts(draft, self.plan)
             write_title(draft, placed)
         for target in targets:
             target.lettered = draft.lettered.get(target.entity_id)
 
-        drawing, flat = self._record(view, placed), draft.content.flattened()
+        drawing, flat = self._record(draft), draft.content.flattened()
         pdf = PdfContent(flat)
         images = pdf.images(drawing.width, drawing.height, 1 / draft.per_pixel)
         names = (drawing.image, drawing.image_no_text, drawing.mask)
@@ -118,9 +122,8 @@ class DrawingSet:
             x, y = draft.place(np.zeros(2))[0].tolist()
             own_sheet = OwnSheet(placed, draft.content, flat, (x, y))
             self.write_sheet(view, own_sheet)
-            in_set = DrawingInSet(
-                view, placed, pdf, legend_entries(draft.content), trace_outline(view, draft.projection)
-            )
+            panes = [(place, PdfContent(content)) for place, content in parts] or [(placed, pdf)]
+            in_set = DrawingInSet(view, panes, legend_entries(draft.content), trace_outline(view, draft.projection))
         return FinishedDrawing(
             drawing,
             targets,
@@ -153,7 +156,14 @@ class DrawingSet:
         projection = project(scene, view.camera, view.included, distant)
         grade = None if view.kind == "plan" else find_grade(model, view, projection)
         return SheetDraft(
-            model, view, projection, self.plan.paper, poche(projection, scene), grade, self.style, self.build_ups
+            model,
+            view,
+            projection,
+            self.plan.paper_for(view.kind),
+            poche(projection, scene),
+            grade,
+            self.style,
+            self.build_ups,
         )
 
     def _mask(self, projection: Projection) -> Any:
@@ -164,12 +174,11 @@ class DrawingSet:
         values[shown] = np.arange(1, len(shown) + 1)
         return np.repeat(values[projection.runs.owner], projection.runs.length).reshape(projection.owner.shape)
 
-    def _record(self, view: PlannedView, placed: PlacedDrawing) -> records.Drawing:
-        camera, name = view.camera, view.drawing_id
+    def _record(self, draft: SheetDraft) -> records.Drawing:
+        view, camera, name = draft.view, draft.view.camera, draft.view.drawing_id
         matrix = camera.frame_to_pixel() @ self.model.frame.matrix() + 0
         omitted = [self.model.drawn[number].entity_id for number in np.flatnonzero(~view.included)]
-        size = np.array([camera.width, camera.height]) * self.plan.paper.per_metre / camera.pixels_per_metre
-        crop = np.array([*placed.corner, *(placed.corner + size)]) * POINTS_PER_MM
+        parts = [_part_record(draft, pane, sheet) for pane, sheet in self.plan.panes_of(name)]
         return records.Drawing(
             drawing_id=name,
             kind=view.kind,
@@ -184,10 +193,24 @@ class DrawingSet:
             height=camera.height,
             view=records.View(world_to_pixel=matrix.tolist(), far=camera.far, omitted=omitted),
             sheet=view.sheet,
-            page=self.plan.page_of(name),
-            scale=self.plan.paper.scale,
-            crop=tuple(crop.round(3).tolist()),
+            page=parts[0].page,
+            scale=draft.paper.scale,
+            crop=parts[0].crop if len(parts) == 1 else None,
+            parts=parts if len(parts) > 1 else [],
         )
+
+
+def _part_record(draft: SheetDraft, pane: Pane, sheet: PlannedSheet) -> DrawingPart:
+    """Return what a sheet shows of a drawing's image, and where."""
+    size = np.array([draft.view.camera.width, draft.view.camera.height])
+    pixels = np.clip(np.reshape(pane.shown_from(draft.building[0]), (2, 2)) / draft.per_pixel, 0, size)
+    crop = (pixels * draft.per_pixel + place_pane(draft, pane, sheet).corner) * POINTS_PER_MM
+    return DrawingPart(
+        sheet=sheet.number,
+        page=sheet.page,
+        pixels=tuple(pixels.round(3).ravel().tolist()),
+        crop=tuple(crop.round(3).ravel().tolist()),
+    )
 
 
 def _question_lines(flat: DisplayList, per_pixel: float) -> DrawnLines:

@@ -9,10 +9,11 @@ from ifc2sheets.arrays import Floats
 from ifc2sheets.errors import InputError
 from ifc2sheets.model.model import Model
 from ifc2sheets.projection.camera import Camera
+from ifc2sheets.sheets.fitting.choosing import plan_set, usual_scale
 from ifc2sheets.sheets.layout.placing import sheet_margins
-from ifc2sheets.sheets.layout.set_plan import DrawingExtent, SetPlan, plan_set
+from ifc2sheets.sheets.layout.set_plan import DrawingExtent, SetPlan
 from ifc2sheets.sheets.margins import PLAN_IMAGE, UPRIGHT_IMAGE
-from ifc2sheets.sheets.paper import Paper, parse_scale
+from ifc2sheets.sheets.paper import Paper
 from ifc2sheets.sheets.views import PlannedView
 
 from .options import BuildOptions
@@ -21,8 +22,8 @@ LEAST_LONG_SIDE = 2000  # pixels
 LEAST_PIXELS_PER_MM = 6  # of paper, for the smallest lettering to be legible
 MOST_LONG_SIDE = 20_000
 MOST_PIXELS = 160_000_000
-# To let small openings be marked, the resolution rises up to these, which keep a large building's images usable.
-MOST_PIXELS_PER_METRE_FOR_OPENINGS, MOST_PIXELS_FOR_OPENINGS = 100, 40_000_000
+# For small openings and for lettering, the resolution rises up to these, which keep a large building's images usable.
+MOST_PIXELS_PER_METRE_FOR_OPENINGS, MOST_USABLE_PIXELS = 100, 40_000_000
 PIXEL_SLACK = 1.07  # so that no verdict hangs on where the pixels' edges fall
 FACING = 0.9  # the cosine above which an opening faces the viewer
 
@@ -30,17 +31,12 @@ FACING = 0.9  # the cosine above which an opening faces the viewer
 def at_largest_scale(model: Model, imperial: bool) -> Model:
     """Return the model with its site cropped, if garden walls would otherwise cost the building its usual scale."""
 
-    def usual_scale(box: Floats) -> float:
+    def scale_of(box: Floats) -> int:
         x, y, z = np.ptp(box, axis=0).tolist()
         sizes = (("plan", (x, y)), ("elevation", (x, z)), ("section", (y, z)))
-        try:
-            return plan_set(
-                [DrawingExtent(kind, kind, "", size, sheet_margins(kind)) for kind, size in sizes], imperial
-            ).paper.scale
-        except InputError:  # the real drawings will say what does not fit
-            return math.inf
+        return usual_scale([DrawingExtent(kind, kind, "", size, sheet_margins(kind)) for kind, size in sizes], imperial)
 
-    if (model.own.box == model.extent).all() or usual_scale(model.own.box) == usual_scale(model.extent):
+    if (model.own.box == model.extent).all() or scale_of(model.own.box) == scale_of(model.extent):
         return model
     return model.without_site()
 
@@ -52,14 +48,20 @@ def frame_views(
     boxes = [model.box_along(view.camera.axes, with_swings=view.kind == "plan") for view in views]
     drawings = [
         DrawingExtent(
-            view.drawing_id, view.kind, view.title, tuple(np.ptp(box, axis=0)[:2].tolist()), sheet_margins(view.kind)
+            view.drawing_id,
+            view.kind,
+            view.title,
+            tuple(np.ptp(box, axis=0)[:2].tolist()),
+            sheet_margins(view.kind, bool(model.grids)),
         )
         for view, box in zip(views, boxes, strict=True)
     ]
-    plan = plan_set(drawings, imperial, None if options.scale is None else parse_scale(options.scale), options.paper)
+    plan = plan_set(drawings, imperial, options.scales, options.paper)
     framed = [
         replace(
-            view, camera=_camera(model, view, box, plan.paper, options), sheet=plan.sheet_of(view.drawing_id).number
+            view,
+            camera=_camera(model, view, box, plan.paper_for(view.kind), options),
+            sheet=plan.sheet_of(view.drawing_id).number,
         )
         for view, box in zip(views, boxes, strict=True)
     ]
@@ -70,16 +72,13 @@ def _camera(model: Model, view: PlannedView, box: Floats, paper: Paper, options:
     margins = np.array(PLAN_IMAGE if view.kind == "plan" else UPRIGHT_IMAGE) / paper.per_metre
     low, high = box[0, :2] - margins[:2], box[1, :2] + margins[2:]
     size = high - low
-    ceiling = min(
-        MOST_PIXELS_PER_METRE_FOR_OPENINGS,
-        math.sqrt(MOST_PIXELS_FOR_OPENINGS / size.prod()),
-        MOST_LONG_SIDE / size.max() - 1,
-    )
+    usable = min(math.sqrt(MOST_USABLE_PIXELS / size.prod()), MOST_LONG_SIDE / size.max() - 1)
+    ceiling = min(MOST_PIXELS_PER_METRE_FOR_OPENINGS, usable)
     needs = _needs_of_openings(model, view, options)
     wanted = (
         options.pixels_per_metre,
         LEAST_LONG_SIDE / size.max(),
-        LEAST_PIXELS_PER_MM * paper.per_metre,
+        min(LEAST_PIXELS_PER_MM * paper.per_metre, usable),
         needs[needs <= ceiling].max(initial=0),
     )
     scale = math.ceil(round(max(wanted), 6))

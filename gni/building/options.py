@@ -14,6 +14,7 @@ from ifc2sheets.sheets.style import DEFAULT_STYLE, STYLE_NAMES
 from ifc2sheets.strictness import MIN_FRACTION, MIN_INSET, MIN_LENGTH
 
 USUAL_CUT_HEIGHT = 1.2  # metres above the floor
+DRAWING_KINDS = ("plan", "elevation", "section")
 MOST_EDITS = 1000
 MOST_SECTIONS = 26  # one for each letter
 METRES = {"": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "'": 0.3048, "in": 0.0254, '"': 0.0254}
@@ -44,6 +45,9 @@ class BuildOptions:
     style: str = DEFAULT_STYLE
     units: Literal["auto", "metric", "imperial"] = "auto"
     scale: int | str | None = None
+    plan_scale: int | str | None = None
+    elevation_scale: int | str | None = None
+    section_scale: int | str | None = None
     paper: str | None = None
     title: str | None = None
     date: str | None = None
@@ -98,10 +102,17 @@ class BuildOptions:
             raise InputError("DXF files are sheets; leave out --dxf or --no-sheets")
         self._tidy_sheet_options()
 
+    @property
+    def scales(self) -> dict[str, int]:
+        """The scale of each kind of drawing that has been given one."""
+        given = {kind: getattr(self, f"{kind}_scale") or self.scale for kind in DRAWING_KINDS}
+        return {kind: parse_scale(scale) for kind, scale in given.items() if scale}
+
     def _tidy_sheet_options(self) -> None:
         """Give each value one spelling, so that options which mean the same give the same folder."""
-        if self.scale is not None:
-            object.__setattr__(self, "scale", parse_scale(self.scale))
+        for name in ("scale", *(f"{kind}_scale" for kind in DRAWING_KINDS)):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, parse_scale(getattr(self, name)))
         if self.paper is not None:
             object.__setattr__(self, "paper", " ".join(filter(None, parse_paper(self.paper))))
         for name, longest in TITLE_BLOCK_TEXTS.items():

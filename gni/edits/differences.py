@@ -42,7 +42,7 @@ def is_plain(target: Target | None, view: PlannedView, seat: Seat) -> bool:
 def room_names(drawing_set: DrawingSet, drawing: FinishedDrawing) -> Shapes:
     """Return the boxes of a drawing's room names, in view space."""
     boxes = np.reshape([text_box(text) for text in drawing.notes.texts if text.layer is Layer.ROOMS], (-1, 4))
-    shapes: Shapes = shapely.box(*boxes.T / drawing_set.plan.paper.per_metre)
+    shapes: Shapes = shapely.box(*boxes.T / drawing_set.plan.paper_for(drawing.drawing.kind).per_metre)
     return shapes
 
 
@@ -59,7 +59,7 @@ class DrawingComparer:
         if not images:
             return None
         difference = reduce(np.maximum, (np.maximum(*pair) - np.minimum(*pair) for pair in images.values()))
-        per_mm = view.camera.pixels_per_metre / self.parent.plan.paper.per_metre
+        per_mm = view.camera.pixels_per_metre / self.parent.plan.paper_for(view.kind).per_metre
         zones = self._zones(view) + np.array([-1, -1, 1, 1]) * PEN_MARGIN * per_mm
         strings = _changed_dimensions(old.notes, new.notes, zones / per_mm) * per_mm
         rest = difference > 0

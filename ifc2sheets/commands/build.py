@@ -87,8 +87,11 @@ def build_options(cut_height: str | None, **settings: Any) -> BuildOptions:
 @click.option(
     "--scale",
     metavar="SCALE",
-    help="The scale of the drawings, such as 1:100 or 1/4in.  [default: chosen for the building's size]",
+    help="The scale of all drawings, such as 1:100 or 1/4in.  [default: chosen for each kind, to fill the sheets]",
 )
+@click.option("--plan-scale", metavar="SCALE", help="The scale of the plans alone.")
+@click.option("--elevation-scale", metavar="SCALE", help="The scale of the elevations alone.")
+@click.option("--section-scale", metavar="SCALE", help="The scale of the sections alone.")
 @click.option(
     "--paper",
     metavar="SIZE",

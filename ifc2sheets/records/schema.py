@@ -70,6 +70,17 @@ class View(Record):
     """The components that this drawing leaves out."""
 
 
+class DrawingPart(Record):
+    """A part of a drawing that is split over sheets."""
+
+    sheet: str
+    page: int
+    pixels: tuple[float, float, float, float]
+    """The left, top, right and bottom of what it shows of the image. Neighbours overlap."""
+    crop: tuple[float, float, float, float]
+    """The same rectangle on its page, in points."""
+
+
 class Drawing(Record):
     """One plan, section or elevation."""
 
@@ -111,6 +122,8 @@ class Drawing(Record):
     """100 for a sheet at 1:100."""
     crop: tuple[float, float, float, float] | None = None
     """The image's left, top, right and bottom on its page as shown: in points, or in pixels on a scan."""
+    parts: list[DrawingPart] = []
+    """Only where it is split over sheets. Then `crop` is null, and `sheet` and `page` are those of its first part."""
 
 
 class Viewpoint(Record):

@@ -36,6 +36,7 @@ class Layer(Enum):
     BUBBLES = "Grid bubbles"
     SECTION_MARKS = "Section marks"
     ELEVATION_MARKS = "Elevation marks"
+    MATCH_LINES = "Match lines"
     NORTH = "North arrow"
     SCALE_BAR = "Scale bar"
     TITLE = "Title block"

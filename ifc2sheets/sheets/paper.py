@@ -27,8 +27,12 @@ PAPER_SIZES = ISO | ARCH | ANSI | {"ARCH E1": (1066.8, 762.0)}
 OTHER_PAPER_NAMES = {"LETTER": "ANSI A", "TABLOID": "ANSI B", "LEDGER": "ANSI B"}
 ORIENTATIONS = ("landscape", "portrait")
 
-METRIC_SCALES = (20, 25, 50, 100, 200, 250, 500, 1000, 2000)
-IMPERIAL_SCALES = (24, 32, 48, 64, 96, 128, 192, 384, 768, 1536)
+# The scales that a build chooses from, in metric sets and in imperial ones. Those between are on fewer scale rules.
+SCALES = {
+    False: (20, 25, 50, 75, 100, 150, 200, 250, 500, 1000, 2000),
+    True: (24, 32, 48, 64, 96, 128, 192, 384, 768, 1536),
+}
+STEPS_BETWEEN = {False: (75, 150), True: (128,)}
 LARGEST_SCALE, SMALLEST_SCALE = 10, 2000
 INCH_FRACTIONS = ("1/2", "1/4", "1/8", "1/16", "1/32", "1/64", "3/4", "3/8", "3/16", "3/32")
 # The primes, curly quotes and wide colon that word processors and Chinese keyboards give.
@@ -40,7 +44,7 @@ TITLE_STRIP, TITLE_FOOT = 40.0, 27.0  # the title block's width at the right and
 
 @dataclass(frozen=True)
 class Paper:
-    """The paper and the scale that all sheets of a set share."""
+    """The paper that all sheets of a set share, with the scale of one kind of drawing on it."""
 
     name: str
     size: tuple[float, float]  # width and height, as the sheets are read

@@ -47,7 +47,7 @@ CUT_KINDS = (PLAIN, *MATERIAL_KINDS, "roof")  # `roof` is a roof that a plan cut
 SURFACE_KINDS = (*MATERIAL_KINDS, "roof", "wall", "shadow")  # `roof` and `wall` are of any other material
 # The building's own lines and the rooms' names always show, because the targets promise them.
 _FIXED_LAYERS = (Layer.BURIED, Layer.DISTANT, Layer.SEEN, Layer.GLAZING, Layer.OUTLINE, Layer.CUT, Layer.ROOMS)
-_SHEET_LAYERS = (Layer.NORTH, Layer.SCALE_BAR, Layer.TITLE)
+_SHEET_LAYERS = (Layer.MATCH_LINES, Layer.NORTH, Layer.SCALE_BAR, Layer.TITLE)
 LAYER_KEYS = {
     layer.value.lower().replace(" ", "_"): layer for layer in Layer if layer not in _FIXED_LAYERS + _SHEET_LAYERS
 }

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 GAP = "{}"  # in a phrase, for a name or a figure
-BETWEEN_TITLES = "; "
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,6 @@ class SheetWords:
             if match := pattern.fullmatch(english):
                 return "".join(map("".join, zip(phrase.split(GAP), (*match.groups(), ""), strict=True)))
         return english
-
-    def titles(self, english: str) -> str:
-        """Return a list of titles."""
-        return BETWEEN_TITLES.join(map(self, english.split(BETWEEN_TITLES)))
 
 
 ENGLISH = SheetWords()

@@ -43,7 +43,7 @@ def stepped(tmp_path_factory):
     ifc.add("IfcSlab", "terrace", box(0, -1.6, -0.2, 12, 0, -0.05))
     ifc.storey("Upper", 3)
     ifc.room(" upper", pose(z=3))
-    return built(ifc, tmp_path_factory.mktemp("stepped"), sections=("x=3",), auto_sections=False)
+    return built(ifc, tmp_path_factory.mktemp("stepped"), scale=50, sections=("x=3",), auto_sections=False)
 
 
 def test_a_facade_that_is_set_back_has_its_own_string(stepped):

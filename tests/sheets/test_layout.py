@@ -11,8 +11,9 @@ from ifc2sheets import InputError
 from ifc2sheets.gni import BuildOptions
 from ifc2sheets.model.names import opening_tags, real_name, sheet_title
 from ifc2sheets.sheets.display import DisplayList
+from ifc2sheets.sheets.fitting.choosing import plan_set
 from ifc2sheets.sheets.layout.placing import sheet_margins
-from ifc2sheets.sheets.layout.set_plan import DrawingExtent, plan_set
+from ifc2sheets.sheets.layout.set_plan import DrawingExtent
 from ifc2sheets.sheets.layout.tables import SheetTable, TableColumn, TableRow, column_height, draw_column, flow_tables
 from ifc2sheets.sheets.layout.title_block import ProjectDetails, SheetLabel, draw_title_block
 from ifc2sheets.sheets.lettering import SMALLEST_SIZE, text_box
@@ -67,6 +68,7 @@ def test_paper_is_read_as_people_type_it():
         ("scale", "1/0in", "is not a scale"),
         ("scale", "1:0", "from 1:10 to 1:2000"),
         ("scale", "1:5000", "from 1:10 to 1:2000"),
+        ("section_scale", "1:5", "from 1:10 to 1:2000"),
         ("paper", "B5", "is not a paper size"),
         ("title", "x" * 121, "has room for 120"),
     ],
@@ -76,41 +78,75 @@ def test_a_sheet_option_that_cannot_be_used_is_named(option, value, cause):
         BuildOptions(**{option: value})
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_each_drawing_has_a_place_of_its_own_inside_the_frame(seed):
+def at(scale):
+    return dict.fromkeys(("plan", "elevation", "section"), scale)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_each_drawing_or_its_parts_have_places_of_their_own_inside_the_frame(seed):
     rng = random.Random(seed)
     drawings = drawings_of(*(2 * 150 ** rng.random() for _ in range(3)), storeys=rng.randint(0, 12))
-    plan = plan_set(drawings, imperial=bool(seed % 2))
-    assert sorted(name for sheet in plan.sheets for name in sheet.places) == sorted(
-        each.drawing_id for each in drawings
-    )
+    longest = max(max(drawing.metres) for drawing in drawings)
+    given = [(), (None, "A2"), ({"section": 200},), (at(int(longest) + 10), "A1")][seed // 2 % 4]
+    plan = plan_set(drawings, bool(seed % 2), *given)
     assert len({sheet.number for sheet in plan.sheets}) == len(plan.sheets)
     for sheet in plan.sheets:
         assert_apart_and_inside(filter(None, [*sheet.places.values(), sheet.panel]), plan.paper.drawing_area)
+        assert all((place.width, place.height) == pytest.approx(pane.size) for pane, place in sheet.places.items())
     for drawing in drawings:
-        place = plan.sheet_of(drawing.drawing_id).places[drawing.drawing_id]
-        assert (place.width, place.height) == pytest.approx(drawing.size_on(plan.paper))
+        panes = [pane for pane, _ in plan.panes_of(drawing.drawing_id)]
+        width, height = (length * plan.paper_for(drawing.kind).per_metre for length in drawing.metres)
+        assert [pane.number for pane in panes] == list(range(1, len(panes) + 1))
+        assert_apart_and_inside([pane.window for pane in panes], (0, 0, width, height))
+        assert sum(pane.window.area for pane in panes) == pytest.approx(width * height)
+
+
+@pytest.mark.parametrize(
+    ("size", "imperial", "paper", "scales"),
+    [
+        ((9, 8, 9), False, "A3", [50, 50, 50]),
+        ((13, 10.5, 7), False, "A3", [75, 50, 50]),
+        ((10, 7, 17), False, "A3", [50, 100, 100]),
+        ((10, 7.5, 9), True, "ARCH B", [48, 48, 48]),
+        ((52, 38, 16), False, "A1", [100, 100, 100]),
+    ],
+)
+def test_paper_and_scales_are_chosen_together_to_fill_the_sheets(size, imperial, paper, scales):
+    plan = plan_set(drawings_of(*size), imperial)
+    assert (plan.paper.name, list(plan.scales.values())) == (paper, scales)
+    for sheet in plan.sheets:
+        assert sum(place.area for place in sheet.places.values()) > 0.55 * sheet.area.area
 
 
 def test_elevations_and_sections_share_sheets_where_they_fit():
-    plan = plan_set(drawings_of(20, 12, 6), imperial=False, scale=100, paper="A1")
+    plan = plan_set(drawings_of(20, 12, 6), False, at(100), "A1")
     assert [(sheet.number, len(sheet.places)) for sheet in plan.sheets] == [("A1.1", 3), ("A2.1", 6)]
-    assert plan.sheets[1].title == "Elevations and sections"
 
 
-def test_given_only_the_paper_the_scale_is_the_largest_that_fits():
-    assert [plan_set(drawings_of(20, 12, 6), False, paper=name).paper.scale for name in ("A3", "A1")] == [100, 50]
+def test_given_only_the_paper_the_plans_are_as_large_as_fits():
+    assert [plan_set(drawings_of(20, 14, 6), False, paper=name).paper.scale for name in ("A3", "A1")] == [100, 50]
 
 
-@pytest.mark.parametrize(("imperial", "scale", "paper"), [(False, 50, "A3"), (True, 48, "ARCH B")])
+def test_a_drawing_is_split_only_where_no_paper_would_hold_it():
+    def parts(*size, **given):
+        plan = plan_set(drawings_of(*size), False, **given)
+        return plan.paper.scale, len(plan.panes_of("plan-0")), len(plan.panes_of("elevation-3"))
+
+    assert parts(45, 30, 9, scales=at(50)) == (50, 1, 1)
+    assert parts(80, 30, 9, scales=at(50)) == (50, 2, 2)
+    assert parts(45, 30, 9, scales={"plan": 50}, paper="A1-landscape") == (50, 4, 1)
+    assert parts(300, 100, 12) == (200, 2, 1)  # at 1:500 its rooms could not be read
+
+
+@pytest.mark.parametrize(("imperial", "scale", "paper"), [(False, 20, "A3"), (True, 24, "ARCH B")])
 def test_what_a_refusal_says_would_fit_does_fit(imperial, scale, paper):
-    drawings = drawings_of(30, 12, 9)
-    with pytest.raises(InputError, match=f"does not fit on {paper}") as refusal:
-        plan_set(drawings, imperial, scale, paper)
-    remedies = re.search(r"mm\. (.*) would fit", str(refusal.value))[1].split(" or ")
+    drawings = drawings_of(50, 30, 9)
+    with pytest.raises(InputError, match=f"does not fit on {paper}.*past the limit of 24") as refusal:
+        plan_set(drawings, imperial, at(scale), paper)
+    remedies = re.search(r"24\. (.*) would fit", str(refusal.value))[1].split(" or ")
     assert len(remedies) == 2
     for other_scale, other_paper in (remedy.split(" on ") for remedy in remedies):
-        assert plan_set(drawings, imperial, parse_scale(other_scale), other_paper).paper.name == other_paper
+        assert plan_set(drawings, imperial, at(parse_scale(other_scale)), other_paper).paper.name == other_paper
 
 
 @pytest.mark.parametrize("orientation", ORIENTATIONS)

@@ -102,10 +102,12 @@ def test_a_drawings_crop_is_where_its_image_lies_on_its_page(issued, pages):
         assert (on_page[image < 200] < 235).mean() > 0.97, drawing.drawing_id
 
 
-def test_a_sheet_with_room_has_a_key_and_its_own_legend(house):
+def test_a_sheet_with_room_has_a_key_and_its_own_legend(house, drafted):
     with pymupdf.open(house.path / "sheets.pdf") as document:
         texts = {drawing.drawing_id: document[drawing.page - 1].get_text() for drawing in house.building.drawings}
-    assert "Key elevation" in texts["plan-roof"] and "Key plan" in texts["section-a"]
+    with pymupdf.open(drafted.path / "sheets.pdf") as document:
+        assert "Key plan" in document[drafted.drawings["section-a"].page - 1].get_text()
+    assert "Key elevation" in texts["plan-roof"]
     assert "Materials in section" in texts["plan-ground-floor"] and "Materials in section" not in texts["plan-roof"]
 
 

@@ -8,28 +8,29 @@ from ..display import DisplayList
 from ..paper import Paper
 from ..style import Style
 from ..views import PlannedView
+from ..wording import SheetWords
 from ..writers.pdf import PdfContent
 from ..writers.pdf_set import PagePart, SetPage
 from .cover import draw_cover, index_table, project_table, revision_tables
-from .key_diagrams import ViewOutline, key_tables
+from .key_diagrams import ViewOutline, key_tables, part_tables
 from .legend import LegendEntries, legend_tables
 from .perspective import Perspective
 from .placing import PlacedDrawing
 from .schedule_sheets import draw_schedules
-from .set_plan import SetPlan
+from .set_plan import Pane, SetPlan
 from .sheet_notes import draw_panel, notes_table
 from .title_block import ProjectDetails, SheetLabel, draw_title_block
 
 COVER = SheetLabel("A0.1", "Cover")
 SCHEDULE_SERIES = "A4"
+LONGEST_LIST_OF_TITLES = 44  # characters; with longer titles, a sheet is named for the kinds of its drawings
 
 
 class DrawingInSet(NamedTuple):
     """What the set needs of a finished drawing."""
 
     view: PlannedView
-    placed: PlacedDrawing
-    pdf: PdfContent
+    panes: list[tuple[PlacedDrawing, PdfContent]]  # the whole of it, or its parts in their order
     legend: LegendEntries
     outline: ViewOutline | None  # for the key diagrams
 
@@ -56,17 +57,31 @@ def drawing_pages(
     notes = notes_table(paper, f"{SCHEDULE_SERIES}.1" if has_schedules else None)
     pages = {}
     for sheet in plan.sheets:
-        on_sheet, content = [by_id[name] for name in sheet.places], DisplayList()
+        on_sheet, content = [by_id[pane.drawing.drawing_id] for pane in sheet.places], DisplayList()
+        panes = [drawing.panes[pane.number - 1] for drawing, pane in zip(on_sheet, sheet.places, strict=True)]
         if sheet.panel:
-            key = key_tables([(drawing.placed.label, drawing.view) for drawing in on_sheet], outlines)
+            key = key_tables([(placed.label, by_id[placed.drawing_id].view) for placed, _ in panes], outlines)
+            key = part_tables(list(sheet.places), plan.scales, outlines) + key
             legend = legend_tables([drawing.legend for drawing in on_sheet])
             draw_panel(
                 content, sheet.panel, [table.worded(details.words, [1]) for table in (*key, *legend, notes)], paper
             )
-        parts = [PagePart(drawing.pdf, drawing.placed.corner, drawing.placed.title) for drawing in on_sheet]
-        label = SheetLabel(sheet.number, details.words.titles(sheet.title), paper.scale_text, paper.name)
+        parts = [PagePart(pdf, placed.corner, placed.title) for placed, pdf in panes]
+        scale, *others = {placed.paper.scale_text for placed, _ in panes}
+        title = _sheet_title(list(sheet.places), details.words)
+        label = SheetLabel(sheet.number, title, details.words("As noted") if others else scale, paper.name)
         pages[label] = _page(label, content, parts, details, paper)
     return pages
+
+
+def _sheet_title(panes: list[Pane], words: SheetWords) -> str:
+    """Return the titles of a sheet's drawings, or else their kinds."""
+    titles = "; ".join(pane.titled(words(pane.drawing.title)) for pane in panes)
+    if len(panes) == 1 or len(titles) <= LONGEST_LIST_OF_TITLES:
+        return titles
+    kinds = [pane.drawing.kind for pane in panes]
+    named = (f"{kind}s" if kinds.count(kind) > 1 else kind for kind in dict.fromkeys(kinds))
+    return words(" and ".join(named).capitalize())
 
 
 def cover_page(
@@ -79,8 +94,9 @@ def cover_page(
 ) -> SetPage:
     """Return the cover, with an index of the other pages."""
     titles = [(label, [part.title for part in page.parts if part.title]) for label, page in pages.items()]
+    scales = dict.fromkeys(placed.paper.scale_text for drawing in drawings for placed, _ in drawing.panes)
     label = COVER._replace(title=details.words(COVER.title))
-    tables = [index_table([(label, []), *titles], details.words), project_table(model, details, paper)]
+    tables = [index_table([(label, []), *titles], details.words), project_table(model, details, paper, scales)]
     tables += revision_tables(details)
     tables += [table.worded(details.words, [1]) for table in legend_tables([drawing.legend for drawing in drawings])]
     return _page(label, draw_cover(details.title, perspective, tables, paper), [], details, paper)

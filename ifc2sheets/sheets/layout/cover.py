@@ -1,6 +1,6 @@
 """The cover: the project's name, a perspective, the index of sheets, facts about the project, and the legend."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ def _as_range(rows: list[tuple[str, str]], words: SheetWords) -> tuple[str, str]
     return words(f"{rows[0][0]} to {rows[-1][0]}"), first if first == last else words(f"From {first} to {last}")
 
 
-def project_table(model: Model, details: ProjectDetails, paper: Paper) -> SheetTable:
+def project_table(model: Model, details: ProjectDetails, paper: Paper, scales: Iterable[str]) -> SheetTable:
     """Return the facts about the project. Those that are not known are left out."""
     area = sum(room.area or 0 for room in model.rooms.records)
     facts = {
@@ -73,7 +73,7 @@ def project_table(model: Model, details: ProjectDetails, paper: Paper) -> SheetT
         "Room area": area_text(area, paper.imperial) if area else "",
         "Windows": int(model.of("window").sum()),
         "Doors": int(model.of("door").sum()),
-        "Scale": details.words(paper.scale_on_paper),
+        "Scale": details.words(f"{', '.join(scales)} on {paper.name}"),
         "Units": details.words("Feet and inches" if paper.imperial else "Dimensions in mm, levels in m"),
         "Model": details.files,
         "Credit": details.terms,

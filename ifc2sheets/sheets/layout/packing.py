@@ -11,7 +11,8 @@ Size: TypeAlias = tuple[float, float]
 def pack(sizes: Sequence[Size], area: Rectangle) -> list[list[Size]]:
     """Share the sizes evenly among as few sheets as can be. Each must fit alone."""
     fewest = len(_fill_sheets(sizes, area, len(sizes)))
-    tries = (_fill_sheets(sizes, area, most) for most in range(1, len(sizes) + 1))
+    least = -(-len(sizes) // max(fewest, 1))  # on the fullest sheet
+    tries = (_fill_sheets(sizes, area, most) for most in range(least, len(sizes) + 1))
     return next((sheets for sheets in tries if len(sheets) == fewest), [])
 
 

@@ -1,6 +1,6 @@
 """Placing a finished drawing: on its sheet of the set, and on the paper of its own SVG and DXF."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +8,15 @@ import numpy as np
 from ...rectangles import Rectangle
 from ..display import DisplayList, Sheet
 from ..drafting.sheet_draft import SheetDraft
-from ..margins import PLAN_SHEET, UPRIGHT_SHEET, Margins
+from ..margins import PLAN_SHEET, PLAN_SHEET_WITHOUT_GRID, UPRIGHT_SHEET, Margins
 from ..paper import BORDER, TITLE_FOOT, Paper
-from .set_plan import SetPlan
+from .set_plan import Pane, PlannedSheet, SetPlan
 from .title_block import ProjectDetails, SheetLabel, draw_title_block
 from .view_title import VIEW_TITLE_HEIGHT, draw_view_title
 
 LEAST_FOOT_WIDTH = 260.0  # millimetres, for a title block along the foot to have room for all its fields
+FOOT_CLEARANCE = 2.0  # millimetres between the frame and a title that runs along it
+SLACK = 0.01  # millimetres of rounding
 
 
 class _Mount(NamedTuple):
@@ -40,8 +42,9 @@ class PlacedDrawing:
 
     def trimmed(self, content: DisplayList, details: ProjectDetails) -> Sheet:
         """Return the drawing on the set's paper if it has a sheet to itself, or else on paper that is cut to fit."""
-        if not self.shares_sheet:
-            return self.alone(content, details)
+        return self._cut_to_fit(content, details) if self.shares_sheet else self.alone(content, details)
+
+    def _cut_to_fit(self, content: DisplayList, details: ProjectDetails) -> Sheet:
         width = max(self.box.width, LEAST_FOOT_WIDTH) + 2 * BORDER
         height = self.box.height + TITLE_FOOT + 2 * BORDER
         frame = Rectangle(0, 0, width, height).grown(-BORDER)
@@ -50,8 +53,10 @@ class PlacedDrawing:
         return self._mounted(content, details, mount, frame._replace(bottom=block.top), "")
 
     def alone(self, content: DisplayList, details: ProjectDetails) -> Sheet:
-        """Return the drawing in the middle of a sheet of the set's paper."""
+        """Return the drawing in the middle of a sheet of the set's paper, or of larger paper if it must be."""
         paper = self.paper
+        if self.box.width > paper.drawing_area.width + SLACK or self.box.height > paper.drawing_area.height + SLACK:
+            return self._cut_to_fit(content, details)
         mount = _Mount(paper.size, paper.title_block, paper.enlargement)
         return self._mounted(content, details, mount, paper.drawing_area, paper.name)
 
@@ -66,35 +71,42 @@ class PlacedDrawing:
         return Sheet(self.drawing_id, self.number, self.title, self.paper.scale, mount.size, (x, y), framed)
 
 
-def sheet_margins(kind: str) -> Margins:
+def sheet_margins(kind: str, has_grid: bool = True) -> Margins:
     """Return the room that the dimensions and marks of a plan, section or elevation need on its sheet."""
-    return PLAN_SHEET if kind == "plan" else UPRIGHT_SHEET
+    return UPRIGHT_SHEET if kind != "plan" else PLAN_SHEET if has_grid else PLAN_SHEET_WITHOUT_GRID
 
 
 def place_drawing(draft: SheetDraft, plan: SetPlan) -> PlacedDrawing:
-    """Return a drawing's place in the set."""
-    view = draft.view
-    sheet, margins = plan.sheet_of(view.drawing_id), sheet_margins(view.kind)
-    place, (low, high) = sheet.places[view.drawing_id], draft.building
-    middle, top = float(low[0] - margins.left + high[0] + margins.right) / 2, float(low[1] - margins.top)
-    box = Rectangle(middle - place.width / 2, top, middle + place.width / 2, top + place.height)
-    label = view.letter or str(list(sheet.places).index(view.drawing_id) + 1)
-    corner = _corner_to_centre(box, place)
-    return PlacedDrawing(
-        view.drawing_id,
-        label,
-        draft.style.words(view.title),
-        sheet.number,
-        plan.paper,
-        box,
-        corner,
-        len(sheet.places) > 1,
-    )
+    """Return a drawing's place in the set. One that is split has none as a whole, and is mounted only by itself."""
+    (pane, sheet), *others = plan.panes_of(draft.view.drawing_id)
+    placed = place_pane(draft, pane, sheet)
+    if not others:
+        return placed
+    box = _own_box(draft, pane._replace(window=Rectangle.around([pane.window, others[-1][0].window])))
+    return replace(placed, title=draft.style.words(draft.view.title), box=box, shares_sheet=True)
+
+
+def place_pane(draft: SheetDraft, pane: Pane, sheet: PlannedSheet) -> PlacedDrawing:
+    """Return where a drawing, or a part of it, lies on its sheet."""
+    view, box, area = draft.view, _own_box(draft, pane), sheet.area
+    corner = _corner_to_centre(box, sheet.places[pane])
+    if len(sheet.places) == 1:  # its title runs along the foot of the sheet
+        box = area.grown(-min(FOOT_CLEARANCE, (area.height - box.height) / 2)).moved(-corner[0], -corner[1])
+    label = view.letter or str(list(sheet.places).index(pane) + 1)
+    title = pane.titled(draft.style.words(view.title))
+    return PlacedDrawing(view.drawing_id, label, title, sheet.number, draft.paper, box, corner, len(sheet.places) > 1)
+
+
+def _own_box(draft: SheetDraft, pane: Pane) -> Rectangle:
+    """Return the room that a pane takes, in its drawing's coordinates."""
+    window, margins, (width, height) = pane.window.moved(*draft.building[0].tolist()), pane.drawing.margins, pane.size
+    middle, top = (window.left - margins.left + window.right + margins.right) / 2, window.top - margins.top
+    return Rectangle(middle - width / 2, top, middle + width / 2, top + height)
 
 
 def write_title(draft: SheetDraft, placed: PlacedDrawing) -> None:
     """Write a finished drawing's title under it."""
-    draw_view_title(draft, placed.label, placed.box._replace(top=placed.box.bottom - VIEW_TITLE_HEIGHT))
+    draw_view_title(draft, placed.label, placed.box._replace(top=placed.box.bottom - VIEW_TITLE_HEIGHT), placed.title)
 
 
 def _corner_to_centre(box: Rectangle, area: Rectangle) -> tuple[float, float]:

@@ -25,7 +25,7 @@ BAR_UNIT_ROOM = 8.0  # for the unit's name after the bar
 METRE_STEPS, FOOT_STEPS = (0.1, 0.2, 0.5, 1, 2, 5, 10, 20), (0.5, 1, 2, 4, 8, 16, 32, 64)
 
 
-def draw_view_title(draft: SheetDraft, label: str, strip: Rectangle) -> None:
+def draw_view_title(draft: SheetDraft, label: str, strip: Rectangle, title: str = "") -> None:
     """Draw in a strip of the drawing's own coordinates. `label` is what the marks on other drawings call it."""
     content, view, words = draft.content, draft.view, draft.style.words
     left, right, rule = strip.left + PADDING, strip.right - PADDING, strip.top + RULE_BELOW_TOP
@@ -37,7 +37,7 @@ def draw_view_title(draft: SheetDraft, label: str, strip: Rectangle) -> None:
     content.stroke(Layer.TITLE, FINE_PEN, arc(centre, BUBBLE_RADIUS))
     content.stroke(Layer.TITLE, RULE_PEN, [(left + 2 * BUBBLE_RADIUS, rule), (right, rule)])
     start = left + 2 * BUBBLE_RADIUS + TEXT_GAP
-    (title,), size = fitted(words(view.title), TITLE_SIZE, right - start, 0, bold=True)
+    (title,), size = fitted(title or words(view.title), TITLE_SIZE, right - start, 0, bold=True)
     bar_start = _draw_scale_bar(content, draft.paper, right, rule + BAR_BELOW_RULE)
     notes = [words(note) for note in (f"Scale {draft.paper.scale_text}", *_cut_height_note(draft))]
     room = bar_start - start - TEXT_GAP

@@ -60,6 +60,7 @@ BY_LAYER = {
     Layer.NOTES: "A-ANNO-NOTE",
     Layer.SECTION_MARKS: "A-ANNO-SYMB",
     Layer.ELEVATION_MARKS: "A-ANNO-SYMB",
+    Layer.MATCH_LINES: "A-ANNO-MATC",
     Layer.NORTH: "A-ANNO-SYMB",
     Layer.SCALE_BAR: "A-ANNO-SYMB",
     Layer.TITLE: "A-ANNO-TTLB",

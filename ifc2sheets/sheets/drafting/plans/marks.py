@@ -94,7 +94,7 @@ def _section_end(draft: SheetDraft, view: PlannedView, near: Floats, far: Floats
 def _off_the_building(draft: SheetDraft, wanted: Floats, out: Floats) -> Floats:
     """Move a mark outward until it lies on no line of a terrace, a canopy or a lower storey."""
     places = wanted + np.outer(np.arange(MOST_STEPS), out * SIDE_STEP)
-    low, high = draft.building + np.array([[-ON_PLAN_WITH_GRID], [ON_PLAN_WITH_GRID]])
+    low, high = draft.building + np.array([[-1], [1]]) * _distance(draft)
     is_clear = draft.crossings(shapely.box(*(places - POINT - 1).T, *(places + POINT + 1).T), with_overhead=True) == 0
     place: Floats = places[(is_clear & ((low <= places) & (places <= high)).all(1)).argmax()]
     return place

@@ -1,0 +1,1 @@
+"""Fitting the drawings to paper: choosing scales and a size, and splitting what does not fit."""
