@@ -13,8 +13,8 @@ from ..arrays import Floats, Ints
 from ..projection.kernels import inlined, kernel
 from .camera import HEIGHT, SAMPLES, WIDTH
 from .clearance import GOLDEN_TURN
-from .rays import RayTree, distance_to_face, trace
-from .vectors import Vector, add_scaled, as_flag, as_index, dot
+from .rays import RayTree, trace
+from .vectors import Row, Vector, add_scaled, as_flag, as_index, dot, row_of
 
 RAY_OFFSET = 0.003  # metres off a surface at which its rays start, so that no face shades itself or its twin
 GRAZING = 0.01  # a smaller cosine, or horizontal part of a normal, counts as zero
@@ -33,15 +33,15 @@ LEAST_TENT, LEAST_WEIGHT = 0.02, 0.01  # so that a far probe still counts if it 
 
 
 class LitView(NamedTuple):
-    """A scene, a camera and a sun, in the form that kernels take."""
+    """A camera and a sun, in the form that kernels take.
 
-    tree: RayTree
-    planes: Floats
-    colours: Floats
+    It holds no array, as Numba counts the references to each one that a long helper gets, which would double the time.
+    """
+
     first_ground: int
     first_glass: int
     eye: Vector
-    pixel_to_ray: Floats
+    pixel_to_ray: tuple[Vector, ...]
     sun: Vector
     shade_reach: float  # how far a surface darkens its surroundings
     indoors: bool
@@ -64,42 +64,36 @@ def empty_probes() -> Floats:
 
 
 @inlined
-def ray_through(matrix: Floats, row: int, column: int) -> Vector:
+def ray_through(view: LitView, row: int, column: int) -> Vector:
     """Return the ray from the eye through a sample, with the length that gains a metre of depth."""
-    x, y = (column + 0.5) / SAMPLES, (row + 0.5) / SAMPLES
+    x, y, matrix = (column + 0.5) / SAMPLES, (row + 0.5) / SAMPLES, view.pixel_to_ray
     return (
-        matrix[0, 0] * x + matrix[0, 1] * y + matrix[0, 2],
-        matrix[1, 0] * x + matrix[1, 1] * y + matrix[1, 2],
-        matrix[2, 1] * y + matrix[2, 2],
+        matrix[0][0] * x + matrix[0][1] * y + matrix[0][2],
+        matrix[1][0] * x + matrix[1][1] * y + matrix[1][2],
+        matrix[2][1] * y + matrix[2][2],
     )
 
 
 @inlined
-def normal_and_depth(planes: Floats, face: int, eye: Vector, ray: Vector) -> tuple[Vector, float]:
-    """Return a face's normal on the eye's side, and the depth at which a ray meets its plane."""
-    normal = (planes[face, 0], planes[face, 1], planes[face, 2])
+def normal_and_depth(plane: Row, eye: Vector, ray: Vector) -> tuple[Vector, float]:
+    """Return a plane's normal on the eye's side, and the depth at which a ray meets it."""
+    normal = (plane[0], plane[1], plane[2])
     slope = dot(normal, ray)
-    depth = min(max((planes[face, 3] - dot(normal, eye)) / (slope + 1e-30), 0.0), FARTHEST)
+    depth = min(max((plane[3] - dot(normal, eye)) / (slope + 1e-30), 0.0), FARTHEST)
     return (normal if slope < 0 else (-normal[0], -normal[1], -normal[2])), depth
 
 
 @inlined
-def is_sunlit(view: LitView, stack: Ints, point: Vector, normal: Vector) -> bool:
-    """Tell whether the sun shines on a point.
-
-    The stack's last place keeps the face that cast the last shadow. It is tried first: it may well cast this one.
-    """
-    if dot(normal, view.sun) <= GRAZING:
-        return False
-    start, last = add_scaled(point, normal, RAY_OFFSET), len(stack) - 1
-    if stack[last] >= 0 and distance_to_face(view.tree.triangles, stack[last], start, view.sun) < np.inf:
-        return False
-    stack[last] = trace(view.tree, stack, start, view.sun, np.inf, view.first_glass, as_flag(False))[0]
-    return bool(stack[last] < 0)
+def toward_sun(view: LitView, plane: Row, ray: Vector) -> tuple[bool, Vector]:
+    """Tell whether a plane faces the sun, and return where a ray from the eye turns toward the sun there."""
+    normal, depth = normal_and_depth(plane, view.eye, ray)
+    return dot(normal, view.sun) > GRAZING, add_scaled(add_scaled(view.eye, ray, depth), normal, RAY_OFFSET)
 
 
 @inlined
-def _measure_openness(view: LitView, stack: Ints, point: Vector, normal: Vector, place_in_tile: int) -> float:
+def _measure_openness(
+    view: LitView, tree: RayTree, stack: Ints, point: Vector, normal: Vector, place_in_tile: int
+) -> float:
     """Return how open a point is to its surroundings, from 0 to 1."""
     x, y, z = normal
     level = math.hypot(x, y)
@@ -110,7 +104,7 @@ def _measure_openness(view: LitView, stack: Ints, point: Vector, normal: Vector,
         a, b = PROBE_DIRECTIONS[place_in_tile, ray, 0], PROBE_DIRECTIONS[place_in_tile, ray, 1]
         c = PROBE_DIRECTIONS[place_in_tile, ray, 2]
         direction = (a * u[0] + b * v[0] + c * x, a * u[1] + b * v[1] + c * y, a * u[2] + b * v[2] + c * z)
-        free = trace(view.tree, stack, start, direction, view.shade_reach, view.first_glass, as_flag(True))[1]
+        free = trace(tree, stack, start, direction, view.shade_reach, view.first_glass, as_flag(True))[1]
         share = free / view.shade_reach
         total += share * (1.5 - 0.5 * share)  # rises from 0 to 1, and most steeply near the surface
     return total / PROBE_RAYS
@@ -149,7 +143,9 @@ def _smooth(probes: Floats) -> None:
 
 
 @kernel
-def measure_light(view: LitView, stack: Ints, faces: Ints, probes: Floats, sunlit: Ints) -> None:
+def measure_light(
+    view: LitView, tree: RayTree, planes: Floats, stack: Ints, faces: Ints, probes: Floats, sunlit: Ints
+) -> None:
     """Fill in the probes, and whether the sun shines at the centre of each pixel."""
     for y in range(HEIGHT):
         for x in range(WIDTH):
@@ -157,17 +153,20 @@ def measure_light(view: LitView, stack: Ints, faces: Ints, probes: Floats, sunli
             face = as_index(faces[row, column])
             if face < 0:
                 continue
-            ray = ray_through(view.pixel_to_ray, row, column)
-            normal, depth = normal_and_depth(view.planes, face, view.eye, ray)
-            point = add_scaled(view.eye, ray, depth)
-            sunlit[y, x] = is_sunlit(view, stack, point, normal)
+            ray, plane = ray_through(view, row, column), row_of(planes, face)
+            faces_sun, start = toward_sun(view, plane, ray)
+            sunlit[y, x] = (
+                faces_sun and trace(tree, stack, start, view.sun, np.inf, view.first_glass, as_flag(False))[0] < 0
+            )
             if y % PROBE_SPACING == PROBE_SPACING // 2 and x % PROBE_SPACING == PROBE_SPACING // 2:
+                normal, depth = normal_and_depth(plane, view.eye, ray)
+                point = add_scaled(view.eye, ray, depth)
                 row, column = y // PROBE_SPACING, x // PROBE_SPACING
                 for axis in range(3):
                     probes[row, column, POINT + axis], probes[row, column, NORMAL + axis] = point[axis], normal[axis]
                 probes[row, column, DEPTH] = depth
                 place_in_tile = row % TILE * TILE + column % TILE
-                probes[row, column, OPENNESS] = _measure_openness(view, stack, point, normal, place_in_tile)
+                probes[row, column, OPENNESS] = _measure_openness(view, tree, stack, point, normal, place_in_tile)
     _smooth(probes)
 
 

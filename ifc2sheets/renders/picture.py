@@ -7,12 +7,12 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..projection.kernels import inlined, kernel
 from .camera import HEIGHT, SAMPLES, WIDTH, PerspectiveCamera, faces_seen
-from .light import LitView, empty_probes, measure_light, normal_and_depth, ray_through
+from .light import LitView, empty_probes, measure_light, normal_and_depth, ray_through, toward_sun
 from .palette import GAMMA
-from .rays import cast, new_stack
+from .rays import RayTree, cast, new_stack, trace
 from .scene import RenderScene
-from .shading import SUN_UNKNOWN, shade
-from .vectors import add_scaled, as_index, dot
+from .shading import face_of, shade
+from .vectors import add_scaled, as_flag, as_index, dot, row_of
 
 SUN_HEIGHT = math.radians(38)
 # Degrees left of the view's direction. The sun that lights most of what is in view is taken.
@@ -43,27 +43,23 @@ def render(scene: RenderScene, camera: PerspectiveCamera, indoors: bool) -> Ints
     """Return the (HEIGHT, WIDTH, 3) sRGB bytes of a view."""
     faces, panes = faces_seen(camera, scene.tree.triangles, scene.first_glass)
     view = LitView(
-        tree=scene.tree,
-        planes=scene.planes,
-        colours=scene.colours,
         first_ground=scene.first_ground,
         first_glass=scene.first_glass,
         eye=tuple(camera.eye.tolist()),
-        pixel_to_ray=camera.pixel_to_ray(),
+        pixel_to_ray=tuple(map(tuple, camera.pixel_to_ray().tolist())),
         sun=tuple(_best_sun(scene, camera, SUNS_INSIDE if indoors else SUNS_OUTSIDE).tolist()),
         shade_reach=SHADE_REACH_INSIDE if indoors else SHADE_REACH_OUTSIDE,
         indoors=indoors,
     )
     stack, probes = new_stack(), empty_probes()
-    stack[-1] = -1  # no face has cast a shadow yet
     sunlit, pixels = np.zeros((HEIGHT, WIDTH), np.uint8), np.empty((HEIGHT, WIDTH, 3), np.uint8)
-    _despeckle(view, faces)
-    measure_light(view, stack, faces, probes, sunlit)
-    _shade_pixels(view, stack, faces, panes, probes, sunlit, pixels)
+    _despeckle(view, scene.planes, faces)
+    measure_light(view, scene.tree, scene.planes, stack, faces, probes, sunlit)
+    _shade_pixels(view, scene.tree, scene.planes, scene.colours, stack, faces, panes, probes, sunlit, pixels)
     return pixels
 
 
-def _toward_sun(camera: PerspectiveCamera, degrees_left: float) -> Floats:
+def _sun_direction(camera: PerspectiveCamera, degrees_left: float) -> Floats:
     turn, level = camera.heading + math.radians(degrees_left), math.cos(SUN_HEIGHT)
     return np.array([level * math.cos(turn), level * math.sin(turn), math.sin(SUN_HEIGHT)])
 
@@ -79,7 +75,7 @@ def _best_sun(scene: RenderScene, camera: PerspectiveCamera, choices: tuple[int,
         unshaded = cast(scene.tree, points, sun, scene.first_glass)[0] < 0
         return round(float(np.abs(normals @ sun) @ unshaded), 1)  # rounded, so that equal suns tie on every machine
 
-    return max((_toward_sun(camera, degrees) for degrees in choices), key=light_received)
+    return max((_sun_direction(camera, degrees) for degrees in choices), key=light_received)
 
 
 @inlined
@@ -88,21 +84,21 @@ def _is_background(view: LitView, face: int) -> bool:
 
 
 @inlined
-def _is_edge(view: LitView, face: int, other: int, row: int, column: int) -> bool:
+def _is_edge(view: LitView, planes: Floats, face: int, other: int, row: int, column: int) -> bool:
     """Tell whether two faces that meet at a sample make a crease, a step or an outline."""
     if _is_background(view, face) and _is_background(view, other):
         return False
     if face < 0 or other < 0:
         return True
-    ray = ray_through(view.pixel_to_ray, row, column)
-    normal, depth = normal_and_depth(view.planes, face, view.eye, ray)
-    other_normal, other_depth = normal_and_depth(view.planes, other, view.eye, ray)
+    ray = ray_through(view, row, column)
+    normal, depth = normal_and_depth(row_of(planes, face), view.eye, ray)
+    other_normal, other_depth = normal_and_depth(row_of(planes, other), view.eye, ray)
     step = abs(depth - other_depth) * min(abs(dot(normal, ray)), abs(dot(other_normal, ray)))
     return dot(normal, other_normal) < COS_CREASE or step > FLUSH + FLUSH_PER_METRE * min(depth, other_depth)
 
 
 @kernel
-def _despeckle(view: LitView, faces: Ints) -> None:
+def _despeckle(view: LitView, planes: Floats, faces: Ints) -> None:
     """Cover the single samples at which a hidden face reaches a surface, as the top of a floor reaches the facade."""
     for row in range(1, faces.shape[0] - 1):
         for column in range(1, faces.shape[1] - 1):
@@ -110,10 +106,10 @@ def _despeckle(view: LitView, faces: Ints) -> None:
             for down, right in ((1, 0), (0, 1)):
                 before, after = as_index(faces[row - down, column - right]), as_index(faces[row + down, column + right])
                 if before != face and after != face and min(before, after, face) >= 0:
-                    ray = ray_through(view.pixel_to_ray, row, column)
-                    depth = normal_and_depth(view.planes, face, view.eye, ray)[1]
-                    surface_depth = normal_and_depth(view.planes, before, view.eye, ray)[1]
-                    if abs(depth - surface_depth) < FLUSH and not _is_edge(view, before, after, row, column):
+                    ray = ray_through(view, row, column)
+                    depth = normal_and_depth(row_of(planes, face), view.eye, ray)[1]
+                    surface_depth = normal_and_depth(row_of(planes, before), view.eye, ray)[1]
+                    if abs(depth - surface_depth) < FLUSH and not _is_edge(view, planes, before, after, row, column):
                         faces[row, column] = before
 
 
@@ -134,21 +130,18 @@ def _shows_one_face(faces: Ints, panes: Ints, top: int, left: int) -> bool:
     return differences == 0
 
 
-@inlined
-def _hairline_shade(view: LitView, faces: Ints, panes: Ints, row: int, column: int) -> float:
-    """Return 1, or less for a sample that has an edge just below it or to its right."""
-    face, pane, brightness = as_index(faces[row, column]), as_index(panes[row, column]), 1.0
-    for j, i in ((min(row + 1, faces.shape[0] - 1), column), (row, min(column + 1, faces.shape[1] - 1))):
-        if faces[j, i] != face and _is_edge(view, face, as_index(faces[j, i]), row, column):
-            brightness = EDGE_SHADE
-        elif panes[j, i] != pane and _is_edge(view, pane, as_index(panes[j, i]), row, column):
-            brightness = min(brightness, GLASS_EDGE_SHADE)
-    return brightness
-
-
 @kernel
 def _shade_pixels(
-    view: LitView, stack: Ints, faces: Ints, panes: Ints, probes: Floats, sunlit: Ints, pixels: Ints
+    view: LitView,
+    tree: RayTree,
+    planes: Floats,
+    colours: Floats,
+    stack: Ints,
+    faces: Ints,
+    panes: Ints,
+    probes: Floats,
+    sunlit: Ints,
+    pixels: Ints,
 ) -> None:
     """Shade a pixel once for each face in it, or once for each sample where a shadow ends."""
     for y in range(HEIGHT):
@@ -156,18 +149,31 @@ def _shade_pixels(
             top, left = y * SAMPLES, x * SAMPLES
             row, column = top + SAMPLES // 2, left + SAMPLES // 2
             centre_face, centre_pane = as_index(faces[row, column]), as_index(panes[row, column])
-            total = centre = shade(view, stack, probes, centre_face, centre_pane, row, column, as_index(sunlit[y, x]))
+            seen, glass = face_of(planes, colours, centre_face), face_of(planes, colours, centre_pane)
+            total = centre = shade(view, probes, seen, glass, row, column, sunlit[y, x] > 0)
             even_sun = _has_even_sun(sunlit, y, x)
             if not (even_sun and _shows_one_face(faces, panes, top, left)):
                 total, colour, last_face, last_pane = (0.0, 0.0, 0.0), centre, centre_face, centre_pane
-                for row in range(top, top + SAMPLES):
-                    for column in range(left, left + SAMPLES):
-                        face, pane = as_index(faces[row, column]), as_index(panes[row, column])
-                        if even_sun and face == centre_face and pane == centre_pane:
-                            colour = centre
-                        elif not even_sun or face != last_face or pane != last_pane:
-                            colour = shade(view, stack, probes, face, pane, row, column, as_index(SUN_UNKNOWN))
-                        last_face, last_pane = face, pane
-                        total = add_scaled(total, colour, _hairline_shade(view, faces, panes, row, column) / SAMPLES**2)
+                for sample in range(SAMPLES**2):
+                    row, column = top + sample // SAMPLES, left + sample % SAMPLES
+                    face, pane = as_index(faces[row, column]), as_index(panes[row, column])
+                    if even_sun and face == centre_face and pane == centre_pane:
+                        colour = centre
+                    elif not even_sun or face != last_face or pane != last_pane:
+                        seen, glass = face_of(planes, colours, face), face_of(planes, colours, pane)
+                        in_sun, start = toward_sun(view, seen.plane, ray_through(view, row, column))
+                        if in_sun and face >= 0:
+                            in_sun = (
+                                trace(tree, stack, start, view.sun, np.inf, view.first_glass, as_flag(False))[0] < 0
+                            )
+                        colour = shade(view, probes, seen, glass, row, column, in_sun)
+                    last_face, last_pane, brightness = face, pane, 1.0
+                    # A sample with an edge just below it or to its right is part of a hairline.
+                    for j, i in ((min(row + 1, len(faces) - 1), column), (row, min(column + 1, faces.shape[1] - 1))):
+                        if faces[j, i] != face and _is_edge(view, planes, face, as_index(faces[j, i]), row, column):
+                            brightness = EDGE_SHADE
+                        elif panes[j, i] != pane and _is_edge(view, planes, pane, as_index(panes[j, i]), row, column):
+                            brightness = min(brightness, GLASS_EDGE_SHADE)
+                    total = add_scaled(total, colour, brightness / SAMPLES**2)
             for channel in range(3):
                 pixels[y, x, channel] = TONES[min(max(int(total[channel] * (LEVELS / BRIGHTEST)), 0), LEVELS - 1)]

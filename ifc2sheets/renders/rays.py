@@ -168,9 +168,13 @@ def trace(
 ) -> tuple[int, float]:
     """Return a face below `face_limit` that a ray meets within reach, or -1, and its distance.
 
-    Unless `nearest` is set, any such face will do, which is quicker.
+    Unless `nearest` is set, any such face will do. The last one that did is then tried first, as it may well do again.
     """
     triangles, boxes, links, order = tree
+    last = as_index(stack[DEEPEST])
+    distance = np.inf if nearest or last < 0 else distance_to_face(triangles, last, start, direction)
+    if distance < reach:
+        return last, distance
     inverse = (1 / (direction[0] + 1e-30), 1 / (direction[1] + 1e-30), 1 / (direction[2] + 1e-30))
     found, node, waiting = -1, 0, 0
     while True:
@@ -192,6 +196,7 @@ def trace(
                 if distance < reach:
                     found, reach = as_index(order[k]), distance
         if waiting == 0 or (found >= 0 and not nearest):
+            stack[DEEPEST] = last if nearest else found
             return found, reach
         waiting -= 1
         node = int(stack[waiting])
@@ -205,8 +210,8 @@ def _cast(tree: RayTree, stack: Ints, rays: Floats, face_limit: int, found: Ints
 
 
 def new_stack() -> Ints:
-    """Return the scratch space that `trace` needs. Its last place is free for the caller."""
-    return np.zeros(DEEPEST + 1, np.int64)
+    """Return the scratch space that `trace` needs, with a last place for the face that it found last."""
+    return np.full(DEEPEST + 1, -1, np.int64)
 
 
 def cast(tree: RayTree, starts: Floats, directions: Floats, face_limit: int | None = None) -> tuple[Ints, Floats]:

@@ -1,13 +1,12 @@
 """The colour of one sample: sky, a lit surface, and glass before either."""
 
 import math
+from typing import NamedTuple
 
-import numpy as np
-
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..projection.kernels import inlined
-from .light import LitView, is_sunlit, normal_and_depth, openness_at, ray_through
-from .vectors import Vector, add_scaled, dot, mix, product, scaled
+from .light import LitView, normal_and_depth, openness_at, ray_through
+from .vectors import Row, Vector, add_scaled, dot, mix, product, row_of, scaled
 
 # All of these were set by eye, so that white walls keep their edges and dark ones their form.
 SUNLIGHT = (0.88, 0.79, 0.64)
@@ -34,12 +33,19 @@ LEAST_TINT, TINT_BY_OPACITY = 0.1, 0.25
 GLASS_INSIDE, GLASS_OUTSIDE = (1.1, 0.06, 0.2), (0.36, 0.11, 0.4)
 MIRRORED_BLUE = 0.4  # the share of the zenith's colour in a reflection, so that glass looks like glass
 
-SUN_UNKNOWN = -1
+
+class Face(NamedTuple):
+    """What a sample shows."""
+
+    number: int  # -1 for nothing
+    plane: Row
+    colour: Row
 
 
 @inlined
-def _reflectance(colours: Floats, face: int) -> Vector:
-    return np.float64(colours[face, 0]), np.float64(colours[face, 1]), np.float64(colours[face, 2])
+def face_of(planes: Floats, colours: Floats, number: int) -> Face:
+    """Return a face of the scene."""
+    return Face(number, row_of(planes, number), row_of(colours, number))
 
 
 @inlined
@@ -49,11 +55,11 @@ def _sky(direction: Vector) -> Vector:
 
 
 @inlined
-def _lit_surface(view: LitView, face: int, normal: Vector, depth: float, openness: float, in_sun: bool) -> Vector:
-    is_ground = view.first_ground <= face
+def _lit_surface(view: LitView, face: Face, normal: Vector, depth: float, openness: float, in_sun: bool) -> Vector:
+    is_ground = view.first_ground <= face.number
     if is_ground:
         normal = mix(normal, (0.0, 0.0, 1.0), GROUND_LEVELLING)
-    toward_sun, finish = dot(normal, view.sun), _reflectance(view.colours, face)
+    toward_sun, finish = dot(normal, view.sun), face.colour[:3]
     if view.indoors and not is_ground:
         sun_side = normal[0] * view.sun[0] + normal[1] * view.sun[1]
         brightness = ROOM_BRIGHTNESS + ROOM_SUN_SIDE * sun_side - ROOM_FLOOR_DIMMING * normal[2]
@@ -70,10 +76,10 @@ def _lit_surface(view: LitView, face: int, normal: Vector, depth: float, opennes
 
 
 @inlined
-def _through_glass(view: LitView, pane: int, ray: Vector, behind: Vector) -> Vector:
-    normal, _ = normal_and_depth(view.planes, pane, view.eye, ray)
-    tint = _reflectance(view.colours, pane)
-    tint = mix((1.0, 1.0, 1.0), scaled(tint, 1 / max(tint)), LEAST_TINT + TINT_BY_OPACITY * view.colours[pane, 3])
+def _through_glass(view: LitView, pane: Face, ray: Vector, behind: Vector) -> Vector:
+    normal, _ = normal_and_depth(pane.plane, view.eye, ray)
+    tint = pane.colour[:3]
+    tint = mix((1.0, 1.0, 1.0), scaled(tint, 1 / max(tint)), LEAST_TINT + TINT_BY_OPACITY * pane.colour[3])
     slope = dot(normal, ray)
     glancing = (1 + slope / math.sqrt(dot(ray, ray))) ** 3
     transmitted, mirrored, mirrored_glancing = GLASS_INSIDE if view.indoors else GLASS_OUTSIDE
@@ -82,15 +88,13 @@ def _through_glass(view: LitView, pane: int, ray: Vector, behind: Vector) -> Vec
 
 
 @inlined
-def shade(view: LitView, stack: Ints, probes: Floats, face: int, pane: int, row: int, column: int, sun: int) -> Vector:
-    """Return the light from one sample. `face` and `pane` are -1 for none; `sun` is 1, 0 or SUN_UNKNOWN."""
-    ray = ray_through(view.pixel_to_ray, row, column)
-    if face < 0:
+def shade(view: LitView, probes: Floats, face: Face, pane: Face, row: int, column: int, in_sun: bool) -> Vector:
+    """Return the light from one sample."""
+    ray = ray_through(view, row, column)
+    if face.number < 0:
         colour = _sky(ray)
     else:
-        normal, depth = normal_and_depth(view.planes, face, view.eye, ray)
-        point = add_scaled(view.eye, ray, depth)
-        openness = openness_at(probes, row, column, point, normal, depth)
-        in_sun = is_sunlit(view, stack, point, normal) if sun == SUN_UNKNOWN else sun > 0
+        normal, depth = normal_and_depth(face.plane, view.eye, ray)
+        openness = openness_at(probes, row, column, add_scaled(view.eye, ray, depth), normal, depth)
         colour = _lit_surface(view, face, normal, depth, openness, in_sun)
-    return _through_glass(view, pane, ray, colour) if pane >= 0 else colour
+    return _through_glass(view, pane, ray, colour) if pane.number >= 0 else colour

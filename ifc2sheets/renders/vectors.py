@@ -5,13 +5,26 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..arrays import Floats
 from ..projection.kernels import inlined
 
 Vector: TypeAlias = tuple[float, float, float]
+Row: TypeAlias = tuple[float, float, float, float]  # a plane, or a colour with its opacity
 
 # Numba compiles a helper again for each integer type and literal that it is given. These make them all one type.
 as_flag: Callable[[bool], bool] = np.bool_  # type: ignore[assignment]
 as_index: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+
+
+@inlined
+def row_of(table: Floats, face: int) -> Row:
+    """Return a face's plane or colour."""
+    return (
+        np.float64(table[face, 0]),
+        np.float64(table[face, 1]),
+        np.float64(table[face, 2]),
+        np.float64(table[face, 3]),
+    )
 
 
 @inlined
