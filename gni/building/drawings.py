@@ -155,16 +155,9 @@ class DrawingSet:
             scene = replace(scene, structure=scene.structure & ~model.of("stair", "ramp"))
         projection = project(scene, view.camera, view.included, distant)
         grade = None if view.kind == "plan" else find_grade(model, view, projection)
-        return SheetDraft(
-            model,
-            view,
-            projection,
-            self.plan.paper_for(view.kind),
-            poche(projection, scene),
-            grade,
-            self.style,
-            self.build_ups,
-        )
+        paper = self.plan.paper_for(view.kind)
+        style = self.style.with_room(paper.roominess)
+        return SheetDraft(model, view, projection, paper, poche(projection, scene), grade, style, self.build_ups)
 
     def _mask(self, projection: Projection) -> Any:
         shown = projection.shown.component

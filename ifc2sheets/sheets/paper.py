@@ -38,7 +38,8 @@ INCH_FRACTIONS = ("1/2", "1/4", "1/8", "1/16", "1/32", "1/64", "3/4", "3/8", "3/
 # The primes, curly quotes and wide colon that word processors and Chinese keyboards give.
 PLAIN_MARKS = str.maketrans("\u2033\u201d\u201c\u2032\u2019\u2018\uff1a", "\"\"\"''':")
 
-BORDER = 10.0  # from the paper's edge to the frame
+CROWDED_SCALE = 100  # on A3, lettering is at its smallest from this scale on
+BORDER = 7.0  # from the paper's edge to the frame
 TITLE_STRIP, TITLE_FOOT = 40.0, 27.0  # the title block's width at the right and its height at the foot, on A3
 
 
@@ -80,6 +81,11 @@ class Paper:
     def enlargement(self) -> float:
         """How much larger than on A3 the title block and its lettering are. A large sheet is read from farther."""
         return max(1.0, math.sqrt(max(self.size) / ISO["A3"][0]))
+
+    @property
+    def roominess(self) -> float:
+        """From 0 to 1, how far lettering may grow: with a large scale, which leaves room, and on large paper."""
+        return min(max(math.log2(CROWDED_SCALE / self.scale * self.enlargement), 0), 1)
 
     @property
     def frame(self) -> Rectangle:

@@ -4,7 +4,7 @@ Lengths are millimetres on paper. A grey or a tone runs from 0, which is black, 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from .layers import Layer
@@ -119,6 +119,12 @@ class Style:
     surfaces: Mapping[str, Infill]  # by kind of material; a kind that is missing is left white
     hidden: frozenset[Layer]
     words: SheetWords
+    roomy_lettering: Lettering
+
+    def with_room(self, roominess: float) -> "Style":
+        """Return the style with its lettering between that of a crowded drawing (0) and that of a roomy one (1)."""
+        pairs = zip(vars(self.lettering).values(), vars(self.roomy_lettering).values(), strict=True)
+        return replace(self, lettering=Lettering(*(low + (high - low) * roominess for low, high in pairs)))
 
     def shows(self, layer: Layer) -> bool:
         """Tell whether this style draws a layer."""

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from ..errors import InputError
 from ..hashes import short_hash
@@ -81,6 +81,10 @@ Grey = Annotated[float, Field(ge=0, le=WHITE)]
 Offset = Annotated[float, Field(ge=-LONGEST, le=LONGEST)]
 Dash = Annotated[list[Annotated[float, Field(ge=THINNEST_PEN, le=LONGEST)]], AfterValidator(_in_pairs)]
 CapitalHeight = Annotated[float, Field(ge=1.8, le=4)]  # smaller cannot be read in print; larger outgrows the margins
+CapitalHeights = Annotated[
+    tuple[CapitalHeight, CapitalHeight],
+    BeforeValidator(lambda given: tuple(given) if isinstance(given, list) else (given, given)),
+]
 PatternName = Annotated[str, Field(pattern=r"^[a-z_][a-z0-9_]*$")]
 
 
@@ -125,7 +129,7 @@ class _StyleFile(_StyleTable):
     """A style's file, with all that it takes from the style that it is based on."""
 
     pens: dict[Annotated[str, _one_of(Pens.__annotations__)], _PenTable]
-    lettering: dict[Annotated[str, _one_of(Lettering.__annotations__)], CapitalHeight]
+    lettering: dict[Annotated[str, _one_of(Lettering.__annotations__)], CapitalHeights]
     habits: _HabitsTable
     cut: dict[Annotated[str, _one_of(CUT_KINDS)], _InfillTable] = {}
     surfaces: dict[Annotated[str, _one_of(SURFACE_KINDS)], _InfillTable] = {}
@@ -135,15 +139,19 @@ class _StyleFile(_StyleTable):
     words: dict[str, Annotated[str, Field(min_length=1, max_length=LONGEST_PHRASE)]] = {}
 
     def style(self, name: str) -> Style:
+        crowded, roomy = (
+            Lettering(**{key: heights[end] / CAP_HEIGHT for key, heights in self.lettering.items()}) for end in (0, 1)
+        )
         return Style(
             name,
             Pens(**{key: Pen(pen.width, pen.grey, tuple(pen.dash)) for key, pen in self.pens.items()}),
-            Lettering(**{key: height / CAP_HEIGHT for key, height in self.lettering.items()}),
+            crowded,
             Habits(**self.habits.model_dump()),
             {kind: self._infill(f"cut.{kind}", entry) for kind, entry in self.cut.items()},
             {kind: self._infill(f"surfaces.{kind}", entry) for kind, entry in self.surfaces.items()},
             frozenset(LAYER_KEYS[key] for key, is_shown in self.layers.items() if not is_shown),
             self._wording(),
+            roomy,
         )
 
     def _wording(self) -> SheetWords:

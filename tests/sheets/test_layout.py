@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -16,8 +17,9 @@ from ifc2sheets.sheets.layout.placing import sheet_margins
 from ifc2sheets.sheets.layout.set_plan import DrawingExtent
 from ifc2sheets.sheets.layout.tables import SheetTable, TableColumn, TableRow, column_height, draw_column, flow_tables
 from ifc2sheets.sheets.layout.title_block import ProjectDetails, SheetLabel, draw_title_block
-from ifc2sheets.sheets.lettering import SMALLEST_SIZE, text_box
+from ifc2sheets.sheets.lettering import CAP_HEIGHT, SMALLEST_SIZE, text_box
 from ifc2sheets.sheets.paper import ORIENTATIONS, PAPER_SIZES, Paper, parse_paper, parse_scale, scale_text
+from ifc2sheets.sheets.style_files import load_style
 
 
 def drawings_of(length, depth, height, storeys=2):
@@ -115,7 +117,7 @@ def test_paper_and_scales_are_chosen_together_to_fill_the_sheets(size, imperial,
     plan = plan_set(drawings_of(*size), imperial)
     assert (plan.paper.name, list(plan.scales.values())) == (paper, scales)
     for sheet in plan.sheets:
-        assert sum(place.area for place in sheet.places.values()) > 0.55 * sheet.area.area
+        assert sum(place.area for place in sheet.places.values()) > 0.5 * sheet.area.area
 
 
 def test_elevations_and_sections_share_sheets_where_they_fit():
@@ -155,10 +157,31 @@ def test_the_longest_texts_stay_apart_inside_the_title_block(name, orientation):
     paper, content = Paper.named(name, orientation, 100, False), DisplayList()
     words = "Wide Words "
     details = ProjectDetails(words * 11, "model.ifc, " * 40, words * 40, words * 7, "厨" * 80, words * 3, "W" * 30)
+    details = replace(details, address=words * 11, revision_notes=(words * 11,) * 30)
     label = SheetLabel("A1.10", words * 20, paper.scale_text, paper.name)
     draw_title_block(content, details, label, paper.frame, paper.title_block, paper.enlargement)
     assert_apart_and_inside(map(text_box, content.texts), paper.title_block)
     assert min(text.size for text in content.texts) >= SMALLEST_SIZE
+
+
+@pytest.mark.parametrize("orientation", ORIENTATIONS)
+def test_an_address_and_the_latest_revision_are_given_whole(orientation):
+    paper, content = Paper.named("A3", orientation, 100, False), DisplayList()
+    address, note = "12 Mill Lane, Upper Slaughter, Gloucestershire GL54 2JD", "B 2031-03-02 North windows revised"
+    details = ProjectDetails("Mill", "mill.ifc", "", "Town", "Studio", "May", "B", ("A First issue", note), address)
+    label = SheetLabel("A1.1", "Plan", paper.scale_text, paper.name)
+    draw_title_block(content, details, label, paper.frame, paper.title_block, paper.enlargement)
+    words = " ".join(text.text for text in content.texts)
+    assert address in words and note in words and "A First issue" in words
+
+
+def test_lettering_grows_where_there_is_room_unless_the_style_gives_one_size(tmp_path):
+    (tmp_path / "style.toml").write_text("[lettering]\nroom = 2")
+    style = load_style(tmp_path / "style.toml")
+    papers = [Paper.named(name, "landscape", scale, False) for name, scale in (("A3", 200), ("A1", 100), ("A3", 50))]
+    grown = [style.with_room(paper.roominess).lettering for paper in papers]
+    assert [each.dimension * CAP_HEIGHT for each in grown] == pytest.approx([2, 2.2, 2.4], abs=0.01)
+    assert [each.room * CAP_HEIGHT for each in grown] == pytest.approx([2, 2, 2])
 
 
 @pytest.mark.parametrize("seed", range(10))

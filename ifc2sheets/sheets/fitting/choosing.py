@@ -29,11 +29,12 @@ FULLEST = 0.75  # the most of their sheets that elevations and sections can be h
 INKED_MARGIN = 20.0  # millimetres around a building that its dimensions fill
 # A layout's merit is the share of its sheets that it fills, times one of these for each of its drawbacks.
 LARGER_PAPER = 0.72  # for each size up: it is less handy, and its lettering looks smaller
-PORTRAIT = 0.75
-STEP_BETWEEN = 0.9  # a scale such as 1:75, which fewer readers are used to
-OTHER_SCALE = 0.95  # for each scale past the first
+PORTRAIT = 0.65
+STEP_BETWEEN = 0.93  # a scale such as 1:75, which fewer readers are used to
+OTHER_SCALE = 0.96  # for each scale past the first
 HALF_SIZE = 0.85  # for each halving of the scale
 TWICE_THE_PARTS = 0.5
+ALONE = 0.7  # if every elevation and section takes a sheet to itself, on any but the smallest paper
 
 
 class _Layout(NamedTuple):
@@ -135,7 +136,8 @@ def _layouts(
             merit = _drawbacks(scales, between, parts) * math.sqrt(_filled(plans, paper))
             if merit * math.sqrt(FULLEST) > to_beat:
                 uprights = group_uprights(panes("elevation", elevation), panes("section", section), paper)
-                yield _Layout(paper, scales, plans + uprights, merit * math.sqrt(_filled(uprights, paper)))
+                merit *= math.sqrt(_filled(uprights, paper)) * _for_lone_drawings(uprights, paper)
+                yield _Layout(paper, scales, plans + uprights, merit)
         if plan_scale not in between:
             break
 
@@ -144,6 +146,12 @@ def _filled(groups: list[list[Pane]], paper: Paper) -> float:
     """Return the share of a sheet that is filled. In this mean, full sheets do not make up for an empty one."""
     inked = [sum(pane.window.grown(INKED_MARGIN).area for pane in group) for group in groups]
     return geometric_mean(inked) / paper.drawing_area.area if groups else 1.0
+
+
+def _for_lone_drawings(groups: list[list[Pane]], paper: Paper) -> float:
+    if not groups or max(paper.size) <= max(ARCH["ARCH B"]):
+        return 1.0
+    return float(ALONE ** (sum(len(group) == 1 for group in groups) / len(groups)))
 
 
 def _drawbacks(scales: Mapping[str, int], between: Sequence[int], parts: int) -> float:

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from ...rectangles import Rectangle
 from ..display import DisplayList, Layer, Pen, Text
-from ..lettering import SMALLEST_SIZE, shortened
+from ..lettering import SMALLEST_SIZE
 from ..wording import ENGLISH, SheetWords
 from .logo import Logo
-from .paragraphs import LINE_SPACING, fitted
+from .paragraphs import LINE_SPACING, at_most, fitted, wrapped
 
 FRAME_PEN, RULE_PEN = Pen(0.7), Pen(0.25)
 # Sizes in millimetres on A3. They grow with the paper.
 PADDING = 2.5
 CAPTION_SIZE, VALUE_SIZE, NUMBER_SIZE, PROJECT_SIZE = SMALLEST_SIZE, 3.4, 10.0, 11.0
 TALLEST_VALUE = 13.0  # in the strip at the right; three lines of the usual size
+LIST_SHARE = 0.12  # of the strip's height, that the list of revisions may take
 PROJECT_SHARE = 0.55  # of the project's cell that its name may take; the rest is for the model's source
 # The share of a title block along the foot that each cell takes, by its first field.
 FOOT_SHARES = {
@@ -29,6 +30,7 @@ FOOT_SHARES = {
 }
 MOST_FOOT_SHARE = 0.7  # of all those cells together, so that the project's name keeps its room
 LOGO_SHARE = 0.3  # of the length of the project's cell
+MOST_ADDRESS_LINES = 3
 MOST_REVISIONS = 5  # the latest; the cover lists them all
 EDITED = "Edited model: a window or door differs from the original design"
 
@@ -73,8 +75,19 @@ class _Field(NamedTuple):
     def lines(self, enlargement: float, width: float, height: float) -> tuple[list[str], float]:
         """Return its value in lines that fit, and their size."""
         if self.is_list:
-            return [shortened(line, SMALLEST_SIZE, width) for line in self.value.split("\n")], SMALLEST_SIZE
+            return _latest_lines(self.value.split("\n"), width, height), SMALLEST_SIZE
         return fitted(self.value, self.size * enlargement, width, height, True)
+
+
+def _latest_lines(entries: list[str], width: float, height: float) -> list[str]:
+    """Return the lines of as many of a list's last entries as fit whole, or else the start of the very last."""
+    room = max(int(height / (SMALLEST_SIZE * LINE_SPACING)), 1)
+    lines = at_most(wrapped(entries[-1], SMALLEST_SIZE, width), room, SMALLEST_SIZE, width)
+    for entry in reversed(entries[:-1]):
+        if len(longer := wrapped(entry, SMALLEST_SIZE, width) + lines) > room:
+            break
+        lines = longer
+    return lines
 
 
 def draw_title_block(
@@ -123,7 +136,8 @@ class _BlockLettering:
         """Stack the fields from the bottom, and write the project's name upward in what they leave."""
         bottom, width = block.bottom, block.width - 2 * self.padding
         for field in reversed(fields):
-            lines, size = field.lines(self.enlargement, width, TALLEST_VALUE * self.enlargement)
+            height = block.height * LIST_SHARE if field.is_list else TALLEST_VALUE * self.enlargement
+            lines, size = field.lines(self.enlargement, width, height)
             top = bottom - self.caption_height - len(lines) * size * LINE_SPACING - self.padding
             self._write_field(field, lines, size, block.left + self.padding, top + self.padding / 2)
             self.content.stroke(Layer.TITLE, RULE_PEN, [(block.left, top), (block.right, top)])
@@ -171,18 +185,23 @@ class _BlockLettering:
         length, depth = (cell.height, cell.width) if upward else (cell.width, cell.height)
         given = details.edit_notice, details.address, details.words(f"Model: {details.files}"), details.terms
         notes = [note for note in given if note]
-        room = min(depth * PROJECT_SHARE, depth - len(notes) * SMALLEST_SIZE * LINE_SPACING)
+        line = SMALLEST_SIZE * LINE_SPACING
+        further = min(len(wrapped(details.address, SMALLEST_SIZE, length)), MOST_ADDRESS_LINES) - 1
+        further = max(min(further, int(depth / line) - len(notes) - 2), 0)  # the name keeps the room of two lines
+        room = min(depth * PROJECT_SHARE, depth - (len(notes) + further) * line)
         lines, size = fitted(details.title, PROJECT_SIZE * self.enlargement, length, room, True)
-        rows = [(line, size, True) for line in lines]
-        room = (depth - len(lines) * size * LINE_SPACING) / len(notes)
+        rows = [(words, size, True) for words in lines]
+        share = (depth - len(lines) * size * LINE_SPACING - further * line) / len(notes) + 1e-6
         for note in notes:
+            room = share + further * line * (note == details.address)
             lines, size = fitted(note, SMALLEST_SIZE * self.enlargement, length, room, note == details.edit_notice)
-            rows += [(line, size, note == details.edit_notice) for line in lines]
+            rows += [(words, size, note == details.edit_notice) for words in lines]
         offset = (depth - sum(size for _, size, _ in rows) * LINE_SPACING) / 2
-        for line, size, bold in rows:
+        for words, size, bold in rows:
             if upward:
-                x, y = cell.left + offset + size, cell.bottom - self.padding / 2
+                x, y = cell.left + offset + size, cell.middle[1]
             else:
                 x, y = cell.left, cell.top + offset + size
-            self.content.texts.append(Text(Layer.TITLE, line, x, y, size, "start", upward=upward, bold=bold))
+            text = Text(Layer.TITLE, words, x, y, size, "middle" if upward else "start", upward=upward, bold=bold)
+            self.content.texts.append(text)
             offset += size * LINE_SPACING

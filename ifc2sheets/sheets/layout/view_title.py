@@ -15,6 +15,7 @@ RULE_BELOW_TOP, TITLE_ABOVE_RULE, NOTE_BELOW_RULE, BAR_BELOW_RULE, FIGURES_BELOW
 TEXT_GAP = 2.0
 PADDING = 4.0  # at each side, so that the titles of neighbours stand apart
 TITLE_SIZE, NOTE_SIZE, LETTER_SIZE = 5.0, 2.8, 4.2
+MOST_GROWTH = 1.3  # of those on large paper, within the same strip
 BUBBLE_RADIUS, NORTH_RADIUS = 5.0, 4.5
 NORTH_ARROW = np.array([(0, 1), (0.55, -0.83), (0, -0.4), (-0.55, -0.83)])  # its corners in a unit circle
 NORTH_ROOM = 20.0  # the width of the north arrow, with its letter on any side
@@ -33,19 +34,21 @@ def draw_view_title(draft: SheetDraft, label: str, strip: Rectangle, title: str 
         north = view.camera.axes[:2, :2] @ draft.model.north
         _draw_north_arrow(content, np.array([right - NORTH_ROOM / 2, rule]), north)
         right -= NORTH_ROOM
-    centre = np.array([left + BUBBLE_RADIUS, rule])
-    content.stroke(Layer.TITLE, FINE_PEN, arc(centre, BUBBLE_RADIUS))
-    content.stroke(Layer.TITLE, RULE_PEN, [(left + 2 * BUBBLE_RADIUS, rule), (right, rule)])
-    start = left + 2 * BUBBLE_RADIUS + TEXT_GAP
-    (title,), size = fitted(title or words(view.title), TITLE_SIZE, right - start, 0, bold=True)
+    growth = min(draft.paper.enlargement, MOST_GROWTH)
+    radius, note_size, letter_size = BUBBLE_RADIUS * growth, NOTE_SIZE * growth, LETTER_SIZE * growth
+    centre = np.array([left + radius, rule])
+    content.stroke(Layer.TITLE, FINE_PEN, arc(centre, radius))
+    content.stroke(Layer.TITLE, RULE_PEN, [(left + 2 * radius, rule), (right, rule)])
+    start = left + 2 * radius + TEXT_GAP
+    (title,), size = fitted(title or words(view.title), TITLE_SIZE * growth, right - start, 0, bold=True)
     bar_start = _draw_scale_bar(content, draft.paper, right, rule + BAR_BELOW_RULE)
     notes = [words(note) for note in (f"Scale {draft.paper.scale_text}", *_cut_height_note(draft))]
     room = bar_start - start - TEXT_GAP
-    note = ". ".join(notes) if text_width(". ".join(notes), NOTE_SIZE) < room else shortened(notes[0], NOTE_SIZE, room)
+    note = ". ".join(notes) if text_width(". ".join(notes), note_size) < room else shortened(notes[0], note_size, room)
     content.texts += [
-        Text(Layer.TITLE, label, centre[0], rule + LETTER_SIZE * CAP_HEIGHT / 2, LETTER_SIZE, bold=True),
+        Text(Layer.TITLE, label, centre[0], rule + letter_size * CAP_HEIGHT / 2, letter_size, bold=True),
         Text(Layer.TITLE, title, start, rule - TITLE_ABOVE_RULE, size, "start", bold=True),
-        Text(Layer.TITLE, note, start, rule + NOTE_BELOW_RULE, NOTE_SIZE, "start"),
+        Text(Layer.TITLE, note, start, rule + NOTE_BELOW_RULE * growth, note_size, "start"),
     ]
 
 

@@ -21,6 +21,7 @@ PADDING = 0.15  # millimetres around a label
 LONGEST_NAME = 90.0  # millimetres
 FEWEST_LETTERS = 4  # of a shortened name, with its ellipsis
 MOST_ROWS = 4
+WIDEST_STEP = 1.5  # between two sizes of a name; past it, there is a size between them
 # What each departure from the best label costs. Smaller lettering is better than lettering across lines, and the
 # whole name is better than a stand-in, however it is written.
 SMALLER_COST, BREAK_COST, CROSSING_COST, NO_AREA_COST, NO_NAME_COST = 1.5, 0.3, 2.5, 3.0, 20.0
@@ -65,7 +66,10 @@ def _layouts(draft: SheetDraft, room: Room, longest: float) -> Iterator[_Layout]
     is_plan, lettering = draft.view.kind == "plan", draft.style.lettering
     is_own = draft.view.level is not None and room.storey == draft.model.levels[draft.view.level].name
     area = area_text(room.area, draft.paper.imperial) if room.area and is_own else None  # a void has no floor area
-    choices = [(0.0, lettering.room if is_plan else lettering.dimension, area), (SMALLER_COST, SMALLEST_SIZE, area)]
+    largest = lettering.room if is_plan else lettering.dimension
+    choices = [(0.0, largest, area), (SMALLER_COST, SMALLEST_SIZE, area)]
+    if largest > WIDEST_STEP * SMALLEST_SIZE:
+        choices.insert(1, (SMALLER_COST / 2, (largest + SMALLEST_SIZE) / 2, area))
     if area:
         choices.append((SMALLER_COST + NO_AREA_COST, SMALLEST_SIZE, None))
     wrappings = _wrapped(name)
@@ -74,7 +78,7 @@ def _layouts(draft: SheetDraft, room: Room, longest: float) -> Iterator[_Layout]
         for breaks, lines in enumerate(wrappings):
             rows = [(line, size) for line in lines] + below
             yield _Layout(cost + BREAK_COST * breaks, rows, False)
-            if cost:
+            if cost >= SMALLER_COST:
                 yield _Layout(cost + BREAK_COST * breaks + turn_cost, rows, True)
     # The schedule gives the name that belongs to a number.
     stand_ins = [room.number] if room.number and room.number != room.name else []
