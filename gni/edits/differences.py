@@ -150,21 +150,23 @@ def _changed_dimensions(old: DisplayList, new: DisplayList, zones: Floats) -> Fl
     ]
     spans, boxes = Counter(map(_span, changed)), []
     for dimension in changed:
-        axis, start, end = _span(dimension)
-        low, high = zones[:, axis], zones[:, axis + 2]
+        direction, start, end = span = _span(dimension)
+        corners = zones[:, [(0, 1), (0, 3), (2, 1), (2, 3)]] @ direction
+        low, high = corners.min(1), corners.max(1)
         ends_there = ((low < start) & (start < high)) | ((low < end) & (end < high))
         # One that passes over a zone has changed for a reason only if it was split or joined there.
-        if ends_there.any() or (spans[axis, start, end] == 1 and ((start < low) & (high < end)).any()):
+        if ends_there.any() or (spans[span] == 1 and ((start < low) & (high < end)).any()):
             figure = [np.reshape(text_box(dimension.figure), (2, 2))] if dimension.figure else []
             boxes.append(box_of(np.vstack([dimension.ends, dimension.origins, *figure]), PEN_MARGIN))
     return np.array(boxes).reshape(-1, 4)
 
 
-def _span(dimension: Dimension) -> tuple[int, float, float]:
-    """Return the paper's axis along which a dimension runs, and its ends there."""
-    axis = int(np.ptp(dimension.ends, axis=0).argmax())
-    start, end = sorted(dimension.ends[:, axis].round(3).tolist())
-    return axis, start, end
+def _span(dimension: Dimension) -> tuple[tuple[float, ...], float, float]:
+    """Return the direction in which a dimension runs on the paper, and how far along that its ends lie."""
+    run = dimension.ends[1] - dimension.ends[0]
+    direction = (run / np.hypot(*run)).round(6)
+    start, end = (dimension.ends @ direction).round(3).tolist()
+    return tuple(direction.tolist()), start, end
 
 
 def _key(dimension: Dimension) -> object:

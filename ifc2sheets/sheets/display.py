@@ -306,7 +306,9 @@ def _dimension_ends(ends: Floats, end: DimensionEnd) -> Floats:
     """Return the (n, k, 2) paths at the (m, 2, 2) ends of dimensions."""
     meetings = ends.reshape(-1, 1, 2)
     if end == "tick":
-        return _once(meetings + TICK_REACH * np.array([(-1, 1), (1, -1)]))
+        turns = np.angle(((ends[:, 1] - ends[:, 0]) @ (1, 1j)) ** 4).round(6) / 4  # from the nearest axis
+        slants = np.repeat(TICK_REACH * (1 - 1j) * np.exp(1j * turns), 2)[:, None] * (-1, 1)
+        return _once(meetings + np.dstack([slants.real, slants.imag]))
     if end == "dot":
         dots: Floats = meetings + np.vstack([arc(np.zeros(2), DOT_RADIUS), (0, 0)])
         return dots

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 import threading
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -113,6 +114,11 @@ def length_text(metres: float, imperial: bool) -> str:
     feet, quarters = divmod(round(metres / FOOT * 48), 48)
     inches, rest = divmod(quarters, 4)
     return f"{feet}'-{inches}{f' {Fraction(rest, 4)}' if rest else ''}\""
+
+
+def figure_text(metres: float, imperial: bool) -> str:
+    """Return a dimension's figure. Under a foot, it has the inches alone."""
+    return re.sub(r"^0'-(0 )?", "", text) if (text := length_text(metres, imperial)).startswith("0'") else text
 
 
 def sill_and_head(sill: float, head: float, imperial: bool) -> tuple[float, float]:

@@ -13,7 +13,9 @@ IN_SYMBOLS = (Layer.NUMBERS, Layer.BUBBLES, Layer.SECTION_MARKS, Layer.ELEVATION
 def back_crossed_texts(content: DisplayList) -> None:
     """Put a white box behind each text that lies on a line or a hatch of the question image."""
     figures = [dimension.figure for dimension in content.dimensions if dimension.figure]
-    texts = [text for text in content.texts + figures if text.layer not in IN_SYMBOLS and not text.backed]
+    texts = [
+        text for text in content.texts + figures if text.layer not in IN_SYMBOLS and not (text.backed or text.tilt)
+    ]
     if not texts:
         return
     lines = [batch.lines for batch in content.lines + arc_lines(content.arcs) if batch.layer in ON_QUESTION_IMAGE]

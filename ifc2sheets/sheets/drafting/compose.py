@@ -4,18 +4,20 @@ import numpy as np
 
 from ...arrays import Floats, Shape
 from ..display import DisplayList, Layer
-from ..lettering import text_box
 from ..views import PlannedView
 from .backing import back_crossed_texts
+from .dimensions.chains import draw_chains
+from .dimensions.figures import settle_figures
 from .dimensions.heights import draw_sills_and_heads
 from .dimensions.levels import draw_levels
 from .dimensions.named_heights import draw_named_heights
 from .dimensions.plan_dimensions import dimension_plan
-from .dimensions.room_dimensions import dimension_rooms
 from .dimensions.slopes import draw_slope_arrows, draw_slope_triangles
 from .dimensions.spot_levels import draw_floor_levels
+from .dimensions.strings import take_figure, take_line
+from .dimensions.wall_faces import wall_faces
 from .grids import draw_grids
-from .labels import around, box_of
+from .labels import around
 from .linework import draw_building
 from .patterns.cut_faces import draw_cut_faces
 from .patterns.shadows import draw_shadows
@@ -93,20 +95,22 @@ def _annotate_for_questions(draft: SheetDraft, rooms: dict[int, Shape]) -> Float
     if draft.view.kind != "plan":
         draw_levels(draft)
         return draft.building
-    dimensioned = dimension_plan(draft)
+    faces = wall_faces(draft)
+    dimensioned = dimension_plan(draft, faces)
     if draft.kept_notes:
         _repeat_room_dimensions(draft, draft.kept_notes)
     elif draft.view.level is not None:
-        dimension_rooms(draft, rooms)
+        draw_chains(draft, faces, rooms)
+    settle_figures(draft)
     return dimensioned
 
 
 def _repeat_room_dimensions(draft: SheetDraft, notes: DisplayList) -> None:
     for dimension in (each for each in notes.dimensions if each.layer is Layer.INTERIOR_DIMENSIONS):
         draft.content.dimensions.append(dimension)
-        draft.labels.take(box_of(dimension.ends))
+        take_line(draft, *map(tuple, dimension.ends.tolist()))
         if dimension.figure:
-            draft.labels.take(text_box(dimension.figure), is_lettered=True)
+            take_figure(draft, dimension.figure)
 
 
 def _annotate_for_sheets(

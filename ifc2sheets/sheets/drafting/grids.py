@@ -5,14 +5,16 @@ import functools
 import numpy as np
 import shapely
 
-from ...arrays import Floats
+from ...arrays import Floats, groups
 from ..display import Arc, DisplayList, Layer, Pen, PlacedSymbol, Symbol, Text, perpendicular
 from ..lettering import CAP_HEIGHT, SMALLEST_SIZE, shortened, text_width
+from .dimensions.strings import draw_spans, line_along, spans_between
 from .labels import around
 from .sheet_draft import SheetDraft
 
 # Millimetres on paper.
-PLAN_REACH = 24.0  # past the building, and its dimensions
+PLAN_REACH = 28.0  # past the building, and its dimensions
+BEFORE_BUBBLES = 1.5  # where the spacings are measured
 REACH_ABOVE, REACH_BELOW = 12.0, 6.0
 NEAR_BUILDING = 3.0
 END_ON = 0.1  # an axis that is no wider than this in an upright view is seen along its length
@@ -21,6 +23,7 @@ LEADER = 2.0  # by which a bubble that steps aside also moves out
 SIDE_STEPS = np.array([0, 1, -1, 2, -2]) * 2.2 * RADIUS
 WIDEST_NAME = 1.6 * RADIUS  # a wider one gets the smallest lettering
 UP_AND_LEFT = (-1, -1.1)  # the end of an axis that has the bubble; uneven, so that 45° is no tie
+PARALLEL = 1 - 1e-8  # a cosine; the spacing of such axes changes by under 1.5 mm in 10 m
 STRAIGHT = 1.001  # an axis that is longer than its chord by less than this factor
 
 
@@ -35,7 +38,7 @@ def line_across(box: Floats, point: Floats, direction: Floats, margin: float) ->
 
 def draw_grids(draft: SheetDraft) -> None:
     """Draw each axis that passes the building, once."""
-    drawn = set()
+    drawn, paths = set(), []
     for grid in draft.model.grids:
         points = draft.place(grid.points[:, :2])
         path = _on_plan(draft, points) if draft.view.kind == "plan" else _end_on(draft, points)
@@ -45,6 +48,28 @@ def draw_grids(draft: SheetDraft) -> None:
         draft.content.stroke(Layer.GRID, draft.style.pens.grid, path)
         if draft.style.shows(Layer.BUBBLES):
             _draw_bubble(draft, grid.name, path)
+            paths.append(path)
+    if draft.style.shows(Layer.DIMENSIONS):
+        _draw_spacings(draft, [path for path in paths if len(path) == 2])
+
+
+def _draw_spacings(draft: SheetDraft, paths: list[Floats]) -> None:
+    """Measure across each family of parallel axes, next to their bubbles.
+
+    The figures are on the bubbles' layer: they would tell which axes of two views are the same.
+    """
+    ends = np.array(paths).reshape(-1, 2, 2)
+    while len(ends):
+        out = (ends[:, 1] - ends[:, 0]) / np.hypot(*(ends[:, 1] - ends[:, 0]).T)[:, None]
+        line, is_parallel = line_along(perpendicular(out[0])), out @ out[0] > PARALLEL
+        places, ends = line.places(ends[is_parallel]), ends[~is_parallel]
+        outward = np.sign(places[0, 1, 1] - places[0, 0, 1])
+        places = places[np.argsort(places[:, 1, 0])]
+        # Turned axes end at the edge of a box, so each spacing stands at the shorter of its two.
+        reaches = np.minimum(places[:-1, 1, 1] * outward, places[1:, 1, 1] * outward) - BEFORE_BUBBLES
+        for reach, pairs in groups(np.rint(reaches * 10).astype(int)):
+            spans = [span for k in pairs for span in spans_between(draft, places[k : k + 2, 1, 0].tolist())]
+            draw_spans(draft, line._replace(at=float(reach / 10 * outward)), spans, Layer.BUBBLES)
 
 
 def _end_on(draft: SheetDraft, points: Floats) -> Floats | None:

@@ -1,7 +1,8 @@
 """Keeping labels off each other and off the points that questions mark."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 import shapely
@@ -34,35 +35,40 @@ class Labels:
     def __init__(self, content: DisplayList) -> None:
         self._content = content
         self._taken: dict[tuple[int, int], list[Box]] = defaultdict(list)
-        self._lettered: set[Box] = set()
+        self._lettered: dict[tuple[int, int], list[Box]] = defaultdict(list)
 
     @staticmethod
-    def _cells(box: Box) -> Iterator[tuple[int, int]]:
-        for x in range(int((box[0] - PADDING) // CELL), int((box[2] + PADDING) // CELL) + 1):
-            for y in range(int((box[1] - PADDING) // CELL), int((box[3] + PADDING) // CELL) + 1):
-                yield x, y
+    def _cells(left: float, top: float, right: float, bottom: float) -> Iterable[tuple[int, int]]:
+        return product(
+            range(int(left // CELL), int(right // CELL) + 1), range(int(top // CELL), int(bottom // CELL) + 1)
+        )
 
-    def _near(self, box: Box) -> Iterator[Box]:
+    def _meets(self, box: Box, boxes: dict[tuple[int, int], list[Box]]) -> bool:
         left, top, right, bottom = box[0] - PADDING, box[1] - PADDING, box[2] + PADDING, box[3] + PADDING
-        for cell in self._cells(box):
-            for other in self._taken.get(cell, ()):
+        for cell in self._cells(left, top, right, bottom):
+            for other in boxes.get(cell, ()):
                 if left < other[2] and right > other[0] and top < other[3] and bottom > other[1]:
-                    yield other
+                    return True
+        return False
 
     def take(self, box: Box, is_lettered: bool = False) -> None:
         """Keep later labels out of a box. Later lines are broken where they cross a lettered one."""
-        for cell in self._cells(box):
+        for cell in self._cells(*box):
             self._taken[cell].append(box)
-        if is_lettered:
-            self._lettered.add(box)
+            if is_lettered:
+                self._lettered[cell].append(box)
 
     def is_free(self, box: Box) -> bool:
         """Tell whether a box keeps clear of all that is taken."""
-        return next(self._near(box), None) is None
+        return not self._meets(box, self._taken)
 
     def is_lettered(self, box: Box) -> bool:
         """Tell whether a box meets any text."""
-        return not self._lettered.isdisjoint(self._near(box))
+        return self._meets(box, self._lettered)
+
+    def lettered(self) -> Floats:
+        """Return the (n, 4) boxes of all texts."""
+        return np.array(sorted({box for boxes in self._lettered.values() for box in boxes})).reshape(-1, 4)
 
     def write(self, *texts: Text) -> None:
         """Add texts to the drawing, whatever is there."""
@@ -82,9 +88,11 @@ class Labels:
 
     def broken(self, path: Floats) -> list[Floats]:
         """Return the pieces of a line that strike through no text."""
-        boxes = np.array(sorted(self._lettered.intersection(self._near(box_of(path, LINE_GAP)))))
-        if not len(boxes):
+        if not self.is_lettered(reach := box_of(path, LINE_GAP)):
             return [path]
+        boxes = np.array(sorted({box for cell in self._cells(*reach) for box in self._lettered.get(cell, ())}))
+        boxes = boxes.reshape(-1, 4)
+        boxes = boxes[((boxes[:, :2] < reach[2:]) & (boxes[:, 2:] > reach[:2])).all(1)]
         gaps = shapely.union_all(shapely.box(*(boxes + np.array([-1, -1, 1, 1]) * LINE_GAP).T))
         pieces = shapely.get_parts(shapely.difference(shapely.LineString(path), gaps))
         return [shapely.get_coordinates(piece) for piece in pieces if piece.length > 2 * LINE_GAP]

@@ -11,6 +11,7 @@ import shapely
 from ...arrays import Floats, Ints, Shape, Shapes, groups, object_array
 from ...model.model import Model
 from ...projection.project import Projection
+from ...rectangles import Box
 from ..display import DisplayList, Layer, arc_lines
 from ..paper import Paper
 from ..style import Style
@@ -112,6 +113,15 @@ class SheetDraft:
             number: polygons[rows[faces]] for number, faces in groups(owner[rows]) if model.openings[number].upright
         }
 
+    @cached_property
+    def gap_corners(self) -> Floats:
+        """The (n, 4, 2) corners of the gaps of a plan's windows, doors and panels, in their order."""
+        gaps = self.view.wall_cut.gaps.values() if self.view.wall_cut else ()
+        rows = np.array([(*gap.centre, *gap.along, gap.width, gap.depth) for gap in gaps]).reshape(-1, 6)
+        along, across = rows[:, 2:4] * rows[:, 4:5] / 2, rows[:, 3:1:-1] * (-1, 1) * rows[:, 5:] / 2
+        corners = rows[:, None, :2] + np.stack([-along - across, along - across, along + across, across - along], 1)
+        return self.place(corners.reshape(-1, 2)).reshape(-1, 4, 2)
+
     def place(self, plan_points: Floats, z: float = 0.0) -> Floats:
         """Return where (n, 2) points of the building's frame, at one height, lie on the paper."""
         axes, corner = self.view.camera.axes[:2], self.view.camera.corner[:2]
@@ -138,6 +148,17 @@ class SheetDraft:
         x, y = np.clip((points / self.per_pixel).astype(int), 0, np.array(owner.shape[::-1]) - 1).T
         found: Ints = owner[y, x]
         return found
+
+    def meets_wall(self, box: Box) -> bool:
+        """Tell whether a box meets cut structure, or the gap of a window or door in it."""
+        left, top, right, bottom = self._gap_boxes
+        if ((left < box[2]) & (right > box[0]) & (top < box[3]) & (bottom > box[1])).any():
+            return True
+        return bool(shapely.intersects(self.cut_structure, shapely.box(*box)))
+
+    @cached_property
+    def _gap_boxes(self) -> Floats:
+        return np.hstack([self.gap_corners.min(1), self.gap_corners.max(1)]).T.copy()
 
     def crossings(self, shapes: Shapes, with_overhead: bool = False) -> Ints:
         """Return how many of the building's lines each shape meets."""

@@ -28,7 +28,7 @@ from ..display import (
     PlacedSymbol,
     Text,
 )
-from ..lettering import CAP_HEIGHT, FONT_NAMES, SMALLEST_SIZE, length_text, stretch, text_box
+from ..lettering import CAP_HEIGHT, FONT_NAMES, SMALLEST_SIZE, figure_text, stretch, text_box
 from .cad_layers import CadLayers
 
 APPLICATION = "IFC2SHEETS"  # under which the extended data holds each component's id
@@ -174,7 +174,7 @@ class EntityWriter:
         if figure is None:
             text = NO_FIGURE
         else:
-            text = MEASURED if figure.text == length_text(metres, self.imperial) else _literal(figure.text)
+            text = MEASURED if figure.text == figure_text(metres, self.imperial) else _literal(figure.text)
         attributes = {
             "dimtype": const.DIM_LINEAR | const.DIM_BLOCK_EXCLUSIVE | const.DIM_USER_LOCATION_OVERRIDE,
             "dimstyle": self._dimension_style(figure.size if figure else SMALLEST_SIZE),
@@ -195,7 +195,7 @@ class EntityWriter:
             lengths = {"dimtxt": capitals, "dimtsz": TICK_REACH, "dimexe": OVERSHOOT, "dimdle": OVERSHOOT, "dimexo": 0}
             lengths["dimgap"] = capitals / 3
             # Whole millimetres, or feet and inches to a quarter, above the line and turned with it.
-            figures = {"dimlunit": 4, "dimdec": 2, "dimzin": 1, "dimfrac": 2} if self.imperial else {"dimdec": 0}
+            figures = {"dimlunit": 4, "dimdec": 2, "dimzin": 3, "dimfrac": 2} if self.imperial else {"dimdec": 0}
             placing = {"dimtxsty": TEXT_STYLE, "dimtad": 1, "dimtih": 0, "dimtoh": 0, "dimtmove": 2, "dimlfac": 1}
             sizes = {key: length * self.factor for key, length in lengths.items()}
             self.space.doc.dimstyles.add(name, dxfattribs=sizes | figures | placing)

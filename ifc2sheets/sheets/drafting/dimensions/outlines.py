@@ -6,6 +6,9 @@ import shapely
 from ....arrays import Bools, Floats, Ints, Shape, Shapes
 from ....model.categories import WALLS
 from ....model.floors.storeys import LEAST_HEIGHT, NEAR_FLOOR
+from ....model.openings.gaps import Gap
+from ....model.openings.opening import Opening
+from ....model.openings.sizes import SAME
 from ....model.site.extent import BEFORE_FACE, BESIDE_ROOM, is_sheltered
 from ....projection.camera import Camera
 from ....projection.caps import Caps, cut, segments
@@ -36,7 +39,7 @@ def wall_edges(draft: SheetDraft, gaps: Floats) -> Floats:
     overrunning = np.flatnonzero(model.own.overrunning[owner])
     if len(others := lines[(is_wall & ~model.own.overrunning)[owner]]):
         lines[overrunning] = [_as_far_as(line, shapely.total_bounds(others)) for line in lines[overrunning]]
-    is_gable = _gables(draft, is_wall)
+    is_gable = gables(draft, is_wall)
     rooms = model.rooms.footprints[model.rooms.level == view.level]
     if not is_gable.any() and not model.of("roof")[owner].any():
         return segments(lines[is_wall[owner]])[0] * draft.per_metre
@@ -70,6 +73,20 @@ def roof_box(draft: SheetDraft) -> Floats | None:
     if not len(boxes):
         return None
     return np.sort(draft.place(np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)])), axis=0)
+
+
+def scheduled_jambs(opening: Opening, gap: Gap) -> Floats:
+    """Return two places in plan that lie as far apart as the schedule says: its width, or that of its hole.
+
+    They are the gap's jambs, unless the cut meets an arch, a post or a column there.
+    """
+    if opening.size is None:
+        return gap.corners()[:2]
+    for width, _ in (opening.size, opening.other_hole or opening.size):
+        if abs(width - gap.width) < SAME:
+            return gap._replace(width=width).corners()[:2]
+    own: Floats = opening.centre[:2] + np.outer(opening.corner[0] + np.array([0, opening.size[0]]), opening.along)
+    return own
 
 
 def _outlines(draft: SheetDraft, caps: Caps) -> tuple[Shapes, Ints]:
@@ -106,7 +123,7 @@ def _as_far_as(line: Shape, box: Floats) -> Shape:
     return shapely.LineString(np.clip(shapely.get_coordinates(line), low, high))
 
 
-def _gables(draft: SheetDraft, is_wall: Bools) -> Bools:
+def gables(draft: SheetDraft, is_wall: Bools) -> Bools:
     """Tell which walls end in a slope where the plan cuts them. The head of an arch is no end."""
     scene, z = draft.model.scene, -draft.view.camera.corner[2]
     bottoms, tops = draft.model.bounds[:, :, 2].T

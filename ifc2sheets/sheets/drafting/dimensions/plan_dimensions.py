@@ -7,18 +7,32 @@ import numpy as np
 import shapely
 
 from ....arrays import Floats
-from ....model.openings.gaps import Gap, WallCut
-from ....model.openings.opening import Opening
-from ....model.openings.sizes import SAME, Span
+from ....model.openings.gaps import WallCut
+from ....model.openings.sizes import Span
 from ....rectangles import Box
 from ...display import Layer
 from ..sheet_draft import SheetDraft
 from .facades import LEAST_JOG, FacadeFace, Profile, corners_between, faces_of, profile_of
-from .outlines import roof_box, wall_edges
-from .strings import WITNESS, draw_string, least_span, stops_of, strip
+from .outlines import roof_box, scheduled_jambs, wall_edges
+from .strings import (
+    FIRST_STRING,
+    STRING_SPACING,
+    WITNESS,
+    StringLine,
+    draw_spans,
+    draw_string,
+    least_span,
+    obstacles,
+    spans_between,
+    stops_of,
+    strip,
+)
+from .wall_faces import SQUARE, WallFaces
+from .wings import dimension_courts, dimension_wings
 
 # Millimetres on paper.
-FIRST_STRING, STRING_SPACING = 8.4, 6.2  # from the building, and from each other
+LAST_STRING = FIRST_STRING + 2 * STRING_SPACING
+FIGURE_ROOM = 3.0
 WIDEST_STEP_OVER = 20.0  # strings stand outside of eaves and steps that reach no further than this from the walls
 RECESSED_STRINGS = FIRST_STRING + np.array([0, 4, 8, 12, 16])  # the distances tried from a facade that is set back
 LEAST_RECESS = 16.0  # a facade that lies this far behind the outer strings gets a string of its own
@@ -26,7 +40,6 @@ SHORTEST_RECESS = 30.0  # the string of a shorter one would be lost among those 
 LABEL_COST = 8  # a label in the way of such a string is as bad as this length of lines
 LONGEST_WITNESS = 60.0  # a longer witness line would cross too much of the plan
 BESIDE_STOP = 0.3  # a wall or a swing this close to a witness line stops it
-SQUARE = 0.999  # the cosine between an opening and a string, above which the string can measure it
 
 
 class _Side(NamedTuple):
@@ -38,35 +51,51 @@ class _Side(NamedTuple):
     swings: Floats  # (n, 3): where each door's symbol starts and ends along the axis, and its least depth
 
 
-def dimension_plan(draft: SheetDraft) -> Floats:
+def dimension_plan(draft: SheetDraft, faces: WallFaces) -> Floats:
     """Draw up to three strings on each side of a plan, and return the (2, 2) box that they stand around."""
     if (wall_cut := draft.view.wall_cut) is None:
         _dimension_roof(draft)
         return draft.building
+    gaps = draft.gap_corners[draft.model.own.members[list(wall_cut.gaps)]]
     wall_cut = replace(
         wall_cut, gaps={number: gap for number, gap in wall_cut.gaps.items() if draft.model.own.members[number]}
     )
-    gaps = np.array([draft.place(gap.corners()) for gap in wall_cut.gaps.values()]).reshape(-1, 4, 2)
     if not len(walls := wall_edges(draft, gaps)):
         return draft.building
     edges = np.concatenate([np.stack([gaps, np.roll(gaps, -1, axis=1)], axis=2).reshape(-1, 2, 2), walls])
     shape = np.concatenate([np.repeat(np.arange(len(gaps)), 4), np.full(len(walls), -1)])
     box = np.clip([edges.min((0, 1)), edges.max((0, 1))], *draft.building)
     swings = shapely.bounds(draft.lines_on(Layer.SWINGS)).reshape(-1, 2, 2)
-    clear = _clear_box(draft, box, swings)
-    outer_strings = []
+    clear, in_the_way = _clear_box(draft, box, swings), obstacles(draft)
+    wing_strings = dimension_wings(draft, faces, in_the_way)
+    barred = shapely.bounds(in_the_way).reshape(-1, 2, 2)
+    outer_strings, measured = [], set[int]()
     for axis in (0, 1):
         for end, outward in enumerate((-1, 1)):
             profile = profile_of(edges[:, :, [axis, 1 - axis]] * (1, -outward), shape)
             if len(profile.shape):  # a lone sheet that is seen edge-on has no length to measure
                 reaches = np.column_stack([swings[:, :, axis], swings[:, end, 1 - axis] * -outward])
-                side, edge = _Side(axis, outward, profile, reaches), float(clear[end, 1 - axis])
-                faces = faces_of(profile, draft.per_metre)
-                jambs = _dimension_recesses(draft, side, faces, _outer_jambs(draft, side, wall_cut, gaps), edge)
-                outer_strings.append((side, jambs, corners_between(faces, draft.per_metre), edge))
-    for side, jambs, corners, edge in outer_strings:  # last, so that their witness lines avoid the other figures
-        _dimension_side(draft, side, (box[0, side.axis], box[1, side.axis]), jambs, corners, edge)
+                side, ends = _Side(axis, outward, profile, reaches), (float(box[0, axis]), float(box[1, axis]))
+                edge = _past(side, ends, float(clear[end, 1 - axis]), np.vstack([barred, wing_strings]))
+                clear[end, 1 - axis] = np.clip(edge, *draft.building[:, 1 - axis])
+                facades, seen = faces_of(profile, draft.per_metre), _outer_jambs(draft, side, wall_cut, gaps)
+                measured.update(seen)
+                jambs = _dimension_recesses(draft, side, facades, [*seen.values()], float(clear[end, 1 - axis]), barred)
+                outer_strings.append((side, ends, jambs, corners_between(facades, draft.per_metre), edge))
+    dimension_courts(draft, faces, measured, in_the_way)
+    for outer in outer_strings:  # last, so that their witness lines avoid the other figures
+        _dimension_side(draft, *outer)
     return clear
+
+
+def _past(side: _Side, ends: Span, edge: float, barred: Floats) -> float:
+    """Move a side's edge outward until its strings run through none of some (n, 2, 2) boxes."""
+    is_beside = (barred[:, 0, side.axis] < ends[1]) & (barred[:, 1, side.axis] > ends[0])
+    edge *= side.outward
+    for near, far in sorted(np.sort(barred[is_beside, :, 1 - side.axis] * side.outward).tolist()):
+        if near < edge + LAST_STRING + FIGURE_ROOM and far > edge + FIRST_STRING - WITNESS:
+            edge = far
+    return edge * side.outward
 
 
 def _dimension_roof(draft: SheetDraft) -> None:
@@ -88,14 +117,24 @@ def _dimension_side(
     for stops in ([overall], [fine, overall], [fine, coarse, overall])[draft.style.habits.dimension_strings - 1]:
         if not strings or len(stops) < len(strings[-1]):
             strings.append(stops)
-    for tier, stops in enumerate(strings):
-        at = edge + (FIRST_STRING + tier * STRING_SPACING) * side.outward
-        witnesses = dict.fromkeys(stops, STRING_SPACING) if tier else _witnesses(draft, side, stops, at)
-        draw_string(draft, stops, side.axis, at, side.outward, witnesses=witnesses)
+    farthest = draft.building[int(side.outward > 0), 1 - side.axis] * side.outward + LAST_STRING  # within the image
+    first = min(edge * side.outward + FIRST_STRING, farthest - (len(strings) - 1) * STRING_SPACING) * side.outward
+    reaches = _witnesses(draft, side, sorted({*fine, *coarse}), first)
+    # The outer strings come first. Each length and each witness line belongs to the outermost that has it.
+    measured: set[Span] = set()
+    for tier, stops in reversed(list(enumerate(strings))):
+        spans = [span for span in spans_between(draft, stops) if span not in measured]
+        witnessed = {stop for span in measured for stop in span}
+        witnesses = {
+            stop: 0 if stop in witnessed else reaches.get(stop, WITNESS) + tier * STRING_SPACING for stop in stops
+        }
+        line = StringLine(side.axis, float(first + tier * STRING_SPACING * side.outward), side.outward)
+        draw_spans(draft, line, spans, witnesses=witnesses)
+        measured.update(spans)
 
 
 def _dimension_recesses(
-    draft: SheetDraft, side: _Side, faces: list[FacadeFace], jambs: list[Span], edge: float
+    draft: SheetDraft, side: _Side, faces: list[FacadeFace], jambs: list[Span], edge: float, barred: Floats
 ) -> list[Span]:
     """Measure the openings of each facade that is set far back in a string before it. Return the other jambs."""
     for face in faces:
@@ -114,10 +153,15 @@ def _dimension_recesses(
         ):
             continue
         places = (depth - RECESSED_STRINGS[recess >= RECESSED_STRINGS]) * -side.outward
-        strips = [strip(side.axis, (start, end), (at - WITNESS, at + 1)) for at in places]
+        strips = [strip(side.axis, (start + 1, end - 1), (at - WITNESS, at + 1)) for at in places]
         costs = [
-            round(_ink_length(draft, box)) + (LABEL_COST if draft.labels.is_lettered(box) else 0) for box in strips
+            np.inf
+            if ((barred[:, 0] < box[2:]) & (barred[:, 1] > box[:2])).all(1).any()
+            else round(_ink_length(draft, box)) + (LABEL_COST if draft.labels.is_lettered(box) else 0)
+            for box in strips
         ]
+        if min(costs) == np.inf:
+            continue
         first, last, least = min(map(min, within)), max(map(max, within)), least_span(draft)
         ends = start if start < first - least else first, end if end > last + least else last
         stops, at = stops_of(draft, ends, (), within), float(places[np.argmin(costs)])
@@ -164,31 +208,17 @@ def _clear_box(draft: SheetDraft, walls: Floats, swings: Floats) -> Floats:
     return clear
 
 
-def _outer_jambs(draft: SheetDraft, side: _Side, wall_cut: WallCut, gaps: Floats) -> list[Span]:
-    """Return the jambs of the windows and doors that show from one side, and have no room on that side."""
+def _outer_jambs(draft: SheetDraft, side: _Side, wall_cut: WallCut, gaps: Floats) -> dict[int, Span]:
+    """Return, by component, the jambs of the windows and doors that show from one side, and have no room on that side."""
     places = gaps[:, :, side.axis]
     nearest = side.profile.shape[side.profile.stretch_at(places.mean(1))]
     outward = draft.view.camera.axes[1 - side.axis, :2] * side.outward
-    jambs = []
+    jambs = {}
     for k, number in enumerate(wall_cut.gaps):
         if nearest[k] == k and draft.model.category[number] != "panel":
             opening = draft.model.openings[number]
             facing = opening.across @ outward
             if abs(facing) > SQUARE and not opening.room_sides[int(facing > 0)]:
-                first, last = sorted(draft.place(_scheduled_jambs(opening, wall_cut.gaps[number]))[:, side.axis])
-                jambs.append((float(first), float(last)))
+                first, last = sorted(draft.place(scheduled_jambs(opening, wall_cut.gaps[number]))[:, side.axis])
+                jambs[number] = float(first), float(last)
     return jambs
-
-
-def _scheduled_jambs(opening: Opening, gap: Gap) -> Floats:
-    """Return two places in plan that lie as far apart as the schedule says: its width, or that of its hole.
-
-    They are the gap's jambs, unless the cut meets an arch, a post or a column there.
-    """
-    if opening.size is None:
-        return gap.corners()[:2]
-    for width, _ in (opening.size, opening.other_hole or opening.size):
-        if abs(width - gap.width) < SAME:
-            return gap._replace(width=width).corners()[:2]
-    own: Floats = opening.centre[:2] + np.outer(opening.corner[0] + np.array([0, opening.size[0]]), opening.along)
-    return own

@@ -110,9 +110,7 @@ def _footprints(draft: SheetDraft, components: Bools) -> list[Shape]:
 
 def _draw_clear_of_walls(draft: SheetDraft, edges: Shapes) -> None:
     """Draw the stretches of lines that run neither in a wall nor along one."""
-    assert draft.view.wall_cut is not None
-    gaps = [shapely.Polygon(draft.place(gap.corners())) for gap in draft.view.wall_cut.gaps.values()]
-    solids = object_array([*shapely.get_parts(draft.cut_structure), *gaps])
+    solids = np.append(shapely.get_parts(draft.cut_structure), shapely.polygons(draft.gap_corners))
     near = np.unique(shapely.STRtree(solids).query(edges, "dwithin", CLEAR_OF_WALLS)[1])
     walls = shapely.union_all(shapely.buffer(solids[near], CLEAR_OF_WALLS, join_style="mitre"))
     low, high = draft.building + np.array([[-SHORTEST_LINE], [SHORTEST_LINE]])
