@@ -48,7 +48,7 @@ def stepped(tmp_path_factory):
 
 def test_a_facade_that_is_set_back_has_its_own_string(stepped):
     assert figures(stepped, PLAN, shapely.box(6.2, 3, 12, 4)) == ["1000", "1500", "3500"]
-    assert figures(stepped, PLAN, shapely.box(6.2, -0.5, 12, 0)) == ["6000"]
+    assert figures(stepped, PLAN, shapely.box(6.2, -3, 12, 0)) == ["6000"]
 
 
 def test_strings_hug_their_own_storey(stepped):
@@ -62,7 +62,7 @@ def test_marks_keep_off_a_terrace(stepped):
 
 
 def test_rooms_are_measured_from_wall_to_wall(drafted):
-    assert sorted(drafted.texts(PLAN, "interior-dimensions")) == ["4600", "4700", "6400"]
+    assert sorted(drafted.texts(PLAN, "interior-dimensions")) == ["100", *["300"] * 4, "4600", "4700", "6400"]
 
 
 def test_sills_heads_and_floors_have_their_heights(drafted):

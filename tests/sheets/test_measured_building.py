@@ -51,7 +51,7 @@ def test_an_attic_is_measured_at_its_floor_and_not_where_the_cut_meets_the_roof(
     ifc.add("IfcSpace", "Attic", along_x(gable & shapely.box(0.2, 0, 7.8, 4), 0.2, 5.8))
     result = built(ifc, tmp_path, auto_sections=False)
     assert figures(result, PLAN) == {"6000", "8000"}
-    assert result.texts(PLAN, "interior-dimensions") == ["5600"]
+    assert result.texts(PLAN, "interior-dimensions") == ["5600", "200", "200"]
     assert set(result.texts("plan-roof", "roof-slopes")) == {"36.9°"}
 
 

@@ -8,8 +8,9 @@ from ..sheet_draft import SheetDraft
 from .chains import THICKEST
 
 # Metres.
-ALIKE = 0.00105  # models are drawn by hand, and many are off by up to a millimetre
-ROUND = 0.05  # a length that is that near to a multiple of this is meant to be one
+ROUND = 0.05
+NEARLY_ROUND = 0.00105  # models are drawn by hand; a length that is this near to a multiple of ROUND is meant as one
+ALIKE = 0.0008  # a length that is this near to another's figure may share it
 
 
 def settle_figures(draft: SheetDraft) -> None:
@@ -23,13 +24,13 @@ def settle_figures(draft: SheetDraft) -> None:
     ends = np.array([each.ends for each in dimensions])
     lengths = np.hypot(*(ends[:, 1] - ends[:, 0]).T) / draft.per_metre
     rounded = np.rint(lengths / ROUND) * ROUND
-    readings = lengths if imperial else np.append(lengths.round(3), rounded[np.abs(rounded - lengths) < ALIKE])
-    readings = np.unique(readings.round(6))
-    first, last = np.searchsorted(readings, np.add.outer(lengths, (-ALIKE, ALIKE))).T
+    is_round = (np.abs(rounded - lengths) < NEARLY_ROUND) & (not imperial)
+    readings = np.unique(np.where(is_round, rounded, lengths.round(6 if imperial else 3)))
+    first, last = np.searchsorted(readings, np.add.outer(np.where(is_round, rounded, lengths), (-ALIKE, ALIKE))).T
     gaps = draft.view.wall_cut.gaps if draft.view.wall_cut else ()
     openings = [draft.model.openings[number] for number in gaps]
     widths = {figure_text(size[0], imperial) for each in openings for size in (each.size, each.hole) if size}
-    for k in np.flatnonzero(last - first > 1).tolist():
+    for k in np.flatnonzero((last - first > 1) | (is_round & (np.abs(rounded - lengths) > 0.0004))).tolist():
         dimension, figure = dimensions[k], dimensions[k].figure
         is_inner = dimension.layer is Layer.INTERIOR_DIMENSIONS
         if figure is None or figure.text in widths or (is_inner and (lengths[k] < THICKEST or draft.kept_notes)):

@@ -209,7 +209,7 @@ def _clear_box(draft: SheetDraft, walls: Floats, swings: Floats) -> Floats:
 
 
 def _outer_jambs(draft: SheetDraft, side: _Side, wall_cut: WallCut, gaps: Floats) -> dict[int, Span]:
-    """Return, by component, the jambs of the windows and doors that show from one side, and have no room on that side."""
+    """Return, by component, the jambs of the openings that show from one side, and have no room on that side."""
     places = gaps[:, :, side.axis]
     nearest = side.profile.shape[side.profile.stretch_at(places.mean(1))]
     outward = draft.view.camera.axes[1 - side.axis, :2] * side.outward

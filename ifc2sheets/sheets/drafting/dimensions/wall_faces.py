@@ -30,7 +30,9 @@ class WallFaces(NamedTuple):
 
 def wall_faces(draft: SheetDraft) -> WallFaces:
     """Return the faces, each from corner to corner."""
-    polygons = shapely.get_parts(shapely.simplify(draft.cut_structure, 2 * SNAP * draft.per_metre, False))
+    polygons = shapely.get_parts(
+        shapely.simplify(draft.cut_structure, 2 * SNAP * draft.per_metre, preserve_topology=False)
+    )
     ends, _ = segments(shapely.get_rings(shapely.orient_polygons(polygons)))
     runs = ends[:, 1] - ends[:, 0]
     lengths = np.hypot(*runs.T)

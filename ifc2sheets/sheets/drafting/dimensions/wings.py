@@ -32,7 +32,7 @@ WIDEST_JOINT = 0.15  # between a wall's end and the gap of its window or door
 REVEAL = 0.2  # by which a gap may stop short of its wall's face
 # Millimetres on paper.
 SHORTEST_STRING = 9.0
-DISTANCES = FIRST_STRING + np.array([0, 4, 8])  # that are tried from a facade
+DISTANCES = FIRST_STRING + np.arange(0, 24, 4)  # that are tried from a facade
 PAST_BUILDING = 15.0  # a string that reached further would leave no room for those around the plan
 
 
@@ -80,7 +80,9 @@ def _dimension_facades(
     if not is_seed[rows := rows[is_outer]].any():
         return np.zeros((0, 2, 2))
     outer = WallFaces(*(each[rows] for each in faces))
-    barred = shapely.STRtree([*rooms, *obstacles, *shapely.get_parts(draft.cut_structure)])
+    barred = shapely.STRtree(
+        [*rooms, *obstacles, *draft.lines_on(Layer.SWINGS), *shapely.get_parts(draft.cut_structure)]
+    )
     is_gable = gables(draft, np.bincount(owner[is_outer], minlength=len(model.drawn)) > 0)[owner[is_outer]]
     for line, ends, jambs, members in _facades(draft, outer, is_seed[rows], openings):
         if jambs or not needs_opening:
