@@ -114,3 +114,11 @@ def test_the_title_block_is_in_paper_space_around_a_viewport_at_true_scale(writt
     seen = viewport.get_transformation_matrix().transform(room.dxf.align_point)
     for point in (seen, title.dxf.align_point):
         assert (point.x, point.y) == pytest.approx((120 * per_mm, 207 * per_mm), abs=0.001)
+
+
+def test_the_white_box_behind_a_text_is_on_its_layer(written):
+    document = written(DisplayList(texts=[Text(Layer.ROOMS, "Hall", 0, 0, 3, backed=True)]))
+    assert [(each.dxftype(), each.dxf.layer) for each in document.modelspace()] == [
+        ("WIPEOUT", "A-AREA-IDEN"),
+        ("TEXT", "A-AREA-IDEN"),
+    ]

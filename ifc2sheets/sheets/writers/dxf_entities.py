@@ -210,7 +210,8 @@ class EntityWriter:
     def _add_text(self, text: Text) -> None:
         attributes = self._on(text.layer)
         if text.backed:
-            self.space.add_wipeout(self.points(np.reshape(text_box(text), (2, 2))), dxfattribs=attributes)
+            backing = self.space.add_wipeout(self.points(np.reshape(text_box(text), (2, 2))))
+            backing.dxf.update(attributes)  # afterwards, as ezdxf resets the layer when it sets the outline
         added = self.space.add_text(
             _literal(text.text),
             height=text.size * CAP_HEIGHT * self.factor,
