@@ -25,6 +25,7 @@ JOBS = {
         "corpus": "corpus:corpus",
         "pages": "drawings:pages",
         "import": "drawings:import_",
+        "train-finder": "finder:train_finder",
     },
     "Check them": {
         "review": "review:review",
