@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from ifc2sheets.arrays import Floats, Shape
 
-from .vectors import PageVectors, VectorPath
+from .vectors import PageVectors, VectorPath, points_of
 
 SMALLEST, LARGEST = 4.0, 40.0  # points of radius: from a window's tag to a north arrow
 ROUNDNESS = 0.02  # of its radius, by which an arc may stray from a circle
@@ -49,9 +49,11 @@ def find_circles(vectors: PageVectors) -> list[Circle]:
 def _runs(paths: list[VectorPath]) -> list[tuple[Floats, list[VectorPath]]]:
     """Return the points of each short stroke. Some programs write each piece of an arc as a path; those are joined."""
     runs: list[tuple[list[list[float]], list[VectorPath]]] = []
-    for path in (path for path in paths if path.pen is not None and path.line.length < 1.1 * math.tau * LARGEST):
-        points = path.points.tolist()
-        is_piece = len(points) == 2 and path.line.length < WIDEST_STEP * LARGEST / 2
+    lengths = shapely.length([path.line for path in paths]).tolist()
+    for path, points, length in zip(paths, points_of(paths), lengths, strict=True):
+        if path.pen is None or length >= 1.1 * math.tau * LARGEST:
+            continue
+        is_piece = len(points) == 2 and length < WIDEST_STEP * LARGEST / 2
         if is_piece and runs and runs[-1][0][-1] == points[0] != runs[-1][0][0]:
             runs[-1][0].append(points[1])
             runs[-1][1].append(path)

@@ -4,16 +4,22 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from ifc2sheets.errors import InputError
 from ifc2sheets.prose import in_natural_order
+from ifc2sheets.sheets.writers.png import encode_png
 
 SUFFIXES = (".png", ".jpg", ".jpeg")
 SIXTEEN_TO_EIGHT_BITS = 257
 ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
+SCREEN_DPI = 97  # programs write 72 or 96 when they know none
+BAND_ROWS = 64  # that are searched for colour at a time
+Pixels: TypeAlias = NDArray[np.uint8]  # (height, width) of grey, or (height, width, 3) of RGB
 
 
 def image_files(path: Path) -> list[Path]:
@@ -50,6 +56,19 @@ def shown_size(path: Path) -> tuple[int, int]:
         return (image.height, image.width) if turned else image.size
 
 
+def stored_size(path: Path) -> tuple[int, int]:
+    """Return the size of an image that has no EXIF data. To look for that, Pillow reads a PNG's every pixel."""
+    with _opened(path) as image:
+        return image.size
+
+
+def stated_dpi(path: Path) -> float | None:
+    """Return the resolution at which an image was scanned, if it says so."""
+    with _opened(path) as image:
+        dpi = float(image.info.get("dpi", (0, 0))[0])
+    return dpi if dpi > SCREEN_DPI else None
+
+
 def read_image(path: Path | BinaryIO) -> Image.Image:
     """Return the image upright, on white, in 8-bit grey or colour, and without its metadata."""
     with _opened(path) as stored:
@@ -68,3 +87,17 @@ def save_drawing(image: Image.Image, path: Path) -> None:
     first, *others = image.split()
     is_grey = not any(ImageChops.difference(first, band).getbbox() for band in others)
     (first if is_grey else image).save(path, compress_level=3)
+
+
+def save_page(pixels: Pixels, path: Path) -> None:
+    """Save a whole sheet likewise, in a fifth of the time and in a larger file."""
+    bands = (pixels[top : top + BAND_ROWS] for top in range(0, len(pixels), BAND_ROWS))
+    if pixels.ndim == 3 and all(map(_is_grey, bands)):
+        pixels = pixels[..., 0]
+    path.write_bytes(encode_png(pixels))
+
+
+def _is_grey(pixels: Pixels) -> bool:
+    """In grey, a byte differs from the next only where a pixel ends. Whole rows compare far faster than channels."""
+    flat = pixels.ravel()
+    return bool((np.flatnonzero(flat[1:] != flat[:-1]) % 3 == 2).all())

@@ -1,5 +1,6 @@
 """What a sheet holds besides its pixels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,7 +21,12 @@ class PageContent:
     """The text and the paths of a page. Both are empty for a scan."""
 
     lines: list[TextLine] = field(default_factory=list)
-    vectors: PageVectors = field(default_factory=lambda: PageVectors([]))
+    read_vectors: Callable[[], PageVectors] = field(default=lambda: PageVectors([]))
+
+    @cached_property
+    def vectors(self) -> PageVectors:
+        """The paths, which take far longer to read than the text."""
+        return self.read_vectors()
 
     @cached_property
     def circles(self) -> list[Circle]:

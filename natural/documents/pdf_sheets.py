@@ -4,10 +4,11 @@ import math
 import re
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pymupdf
 from PIL import Image
 
@@ -17,13 +18,14 @@ from ifc2sheets.rectangles import XY, Box, Rectangle
 
 from ..geometry import POINTS_PER_INCH
 from ..text import key_of, quoted
+from .images import Pixels
 from .outlined_letters import count_words
 from .page_content import PageContent
 from .pdf_objects import is_cad_lettering, open_pdf, page_entry, raster_share, reading, without_markups
 from .sheets import ImageExtent, Renderings
 from .text_free import remove_lettering, remove_paths
 from .text_lines import TextLine, text_lines
-from .vectors import VectorPath, page_vectors
+from .vectors import PageVectors, VectorPath, page_vectors
 
 LEAST_SIDE, LEAST_DPI = 2000, 150  # pixels, as a build's images have; and enough to read 2 mm lettering
 LARGE_RASTERS = 0.25  # of a crop under raster images
@@ -53,6 +55,9 @@ class PdfSheets:
         with reading(self.path):
             shown = self.document[page - 1].rect
         return shown.width, shown.height
+
+    def inch(self, page: int) -> float | None:
+        return POINTS_PER_INCH
 
     def extent(self, page: int, box: Box, dpi: int | None) -> ImageExtent:
         inches = max(box[2] - box[0], box[3] - box[1]) / POINTS_PER_INCH
@@ -97,6 +102,10 @@ class PdfSheets:
         with reading(self.path):
             return _draw(self.document, extent)
 
+    def pixels(self, extent: ImageExtent, in_grey: bool = False) -> Pixels:
+        with reading(self.path):
+            return _pixels(self.document, extent, in_grey)
+
     def renderings(self, extent: ImageExtent) -> Renderings:
         with reading(self.path):
             pymupdf.TOOLS.reset_mupdf_warnings()
@@ -112,9 +121,13 @@ class PdfSheets:
             if len(self._contents) >= KEPT_PAGES:
                 del self._contents[next(iter(self._contents))]
             with reading(self.path):
-                unmarked = without_markups(self._unmarked, page)
-                self._contents[page] = PageContent(text_lines(unmarked), page_vectors(unmarked))
+                lines = text_lines(without_markups(self._unmarked, page))
+            self._contents[page] = PageContent(lines, partial(self._vectors, page))
         return self._contents[page]
+
+    def _vectors(self, page: int) -> PageVectors:
+        with reading(self.path):
+            return page_vectors(self._unmarked[page - 1])
 
     def text(self, page: int) -> list[TextLine]:
         with reading(self.path):
@@ -160,14 +173,21 @@ def _has_stroked_lettering(page: Any, crop: Rectangle) -> bool:
 
 
 def _draw(document: Any, extent: ImageExtent) -> Image.Image:
+    return Image.fromarray(_pixels(document, extent, in_grey=False))
+
+
+def _pixels(document: Any, extent: ImageExtent, in_grey: bool) -> Pixels:
     left, top, right, bottom = extent.box
     spare = 1 / extent.scale
     drawn = document[extent.page - 1].get_pixmap(
         matrix=pymupdf.Matrix(extent.scale, extent.scale),
         clip=(left - spare, top - spare, right + spare, bottom + spare),
+        colorspace=pymupdf.csGRAY if in_grey else pymupdf.csRGB,
         annots=False,
     )
-    image = Image.new("RGB", extent.size, "white")
-    corner = drawn.x - extent.pixels[0], drawn.y - extent.pixels[1]
-    image.paste(Image.frombytes("RGB", (drawn.width, drawn.height), drawn.samples_mv), corner)
-    return image
+    samples = np.frombuffer(drawn.samples_mv, np.uint8).reshape(drawn.height, drawn.width, drawn.n)
+    (width, height), x, y = extent.size, drawn.x - extent.pixels[0], drawn.y - extent.pixels[1]
+    on_page = samples[max(-y, 0) : max(height - y, 0), max(-x, 0) : max(width - x, 0)]
+    pixels = np.full((height, width, drawn.n), 255, np.uint8)
+    pixels[max(y, 0) :, max(x, 0) :][: on_page.shape[0], : on_page.shape[1]] = on_page
+    return pixels[..., 0] if in_grey else pixels

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
 from PIL import Image
 
 from ifc2sheets.errors import InputError
 from ifc2sheets.rectangles import XY, Box
 
-from .images import read_image, shown_size
+from .images import Pixels, read_image, shown_size, stated_dpi
 from .page_content import PageContent
 from .text_lines import TextLine
 from .vectors import VectorPath
@@ -70,11 +71,17 @@ class Sheets(Protocol):
     def size(self, page: int) -> XY:
         """Return a page's width and height, in the unit of the sheets."""
 
+    def inch(self, page: int) -> float | None:
+        """Return the length of an inch of the paper in that unit, if it is known."""
+
     def extent(self, page: int, box: Box, dpi: int | None) -> ImageExtent:
         """Return the extent of the image that shows this part of a page."""
 
     def picture(self, extent: ImageExtent) -> Image.Image:
         """Return a part of a page as it was published."""
+
+    def pixels(self, extent: ImageExtent, in_grey: bool = False) -> Pixels:
+        """Return the same as an array."""
 
     def renderings(self, extent: ImageExtent) -> Renderings:
         """Return a part of a page in all the ways in which it can be shown."""
@@ -106,6 +113,9 @@ class ImageSheets:
             self._sizes[page] = shown_size(self.files[page - 1])
         return self._sizes[page]
 
+    def inch(self, page: int) -> float | None:
+        return stated_dpi(self.files[page - 1])
+
     def extent(self, page: int, box: Box, dpi: int | None) -> ImageExtent:
         return ImageExtent.around(page, box, 1)
 
@@ -116,8 +126,12 @@ class ImageSheets:
         if extent.scale == 1:
             return sheet.crop(extent.pixels)
         left, top, right, bottom = extent.box
-        box = left, top, min(right, sheet.width), min(bottom, sheet.height)
+        box = max(left, 0), max(top, 0), min(right, sheet.width), min(bottom, sheet.height)
         return sheet.resize(extent.size, Image.Resampling.LANCZOS, box)
+
+    def pixels(self, extent: ImageExtent, in_grey: bool = False) -> Pixels:
+        picture = self.picture(extent)
+        return np.asarray(picture.convert("L") if in_grey else picture)
 
     def renderings(self, extent: ImageExtent) -> Renderings:
         return Renderings(self.picture(extent), None, "the sheet is an image", is_raster=True)

@@ -1,6 +1,7 @@
 """The lines and fills on a PDF page, where the page shows them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ BEZIER = np.hstack([(1 - CURVE_STEPS) ** (3 - power) * CURVE_STEPS**power for po
 WHITE, DARK = 0.97, 0.45  # on a scale of lightness from 0 to 1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class VectorPath:
     """One unbroken run of the pen, which has some length. Curves are replaced by short straight pieces."""
 
@@ -72,6 +73,13 @@ def segments_of(paths: list[VectorPath]) -> Floats:
     return straight_pieces(object_array([path.line for path in paths]))
 
 
+def points_of(paths: list[VectorPath]) -> list[list[list[float]]]:
+    """Return the corners of each path as lists, far faster than one path at a time."""
+    lines = object_array([path.line for path in paths])
+    points, ends = shapely.get_coordinates(lines).tolist(), shapely.get_num_coordinates(lines).cumsum().tolist()
+    return [points[start:end] for start, end in pairwise([0, *ends])]
+
+
 def straight_pieces(lines: Shape) -> Floats:
     """Return the (n, 2, 2) ends of the straight pieces of some lines."""
     points, line = shapely.get_coordinates(shapely.get_parts(lines), return_index=True)
@@ -96,7 +104,8 @@ def page_vectors(page: Any) -> PageVectors:
     points = np.array([point for run in runs for point in run]) @ np.array([[a, b], [c, d]]) + (e, f)
     lines = shapely.linestrings(points, indices=np.repeat(np.arange(len(runs)), list(map(len, runs))))
     # A dot is written as a line of no length. That is no valid geometry, and it bounds nothing.
-    return PageVectors([VectorPath(lines[index], *styles[index]) for index in np.flatnonzero(shapely.is_valid(lines))])
+    paths = zip(lines.tolist(), styles, shapely.is_valid(lines).tolist(), strict=True)
+    return PageVectors([VectorPath(line, *style) for line, style, is_valid in paths if is_valid])
 
 
 def _runs(drawing: dict[str, Any]) -> list[list[XY]]:

@@ -19,7 +19,7 @@ from ..annotations.manifest import Annotation, annotation_of
 from ..annotations.proposed import DECIMALS, DRAWN, proposal_note
 from ..annotations.shapes import DrawnShape, Form
 from ..annotations.tool_setup import LABEL_STUDIO_TASKS
-from ..documents.images import shown_size
+from ..documents.images import stored_size
 from ..geometry import corners
 
 HISTORY = "ifc2sheets"  # a key of our own in LabelMe's file, which LabelMe keeps when it saves
@@ -39,7 +39,7 @@ class PageFile:
 
     def __init__(self, image: Path, page: int, sheet_size: XY) -> None:
         self.image, self.path, self.page, self.sheet_size = image, image.with_suffix(".json"), page, sheet_size
-        self.image_size = shown_size(image)
+        self.image_size = stored_size(image)
         self.content = json.loads(read_text(self.path)) if self.path.is_file() else self._empty()
         if not isinstance(self.content, dict) or "shapes" not in self.content:
             raise InputError(f"{self.path} is not a LabelMe file; move it away")
@@ -80,6 +80,11 @@ class PageFile:
             raise InputError(f"{self.path} was edited, and --annotations marks its page too; move one of them away")
         self.content, self.has_changed = self._empty(), True
         self.content["shapes"] = list(map(self._labelme_shape, shapes))
+
+    def withdraw(self, shapes: list[DrawnShape]) -> None:
+        """Take out untouched proposals, each of which has a label of its own."""
+        labels = {shape.text for shape in shapes}
+        self.content["shapes"] = [shape for shape in self.content["shapes"] if shape.get("label") not in labels]
 
     def add(self, proposed: list[DrawnShape]) -> None:
         """Add proposals, and remember that they were offered."""

@@ -26,7 +26,7 @@ def write_pages(
     from ifc2sheets.folders.replacing import staged
     from ifc2sheets.records.lock import write_lock
 
-    from ..documents.images import save_drawing
+    from ..documents.images import save_page
     from ..sources import open_sheets, sheet_files
 
     check_dpi(dpi)
@@ -37,7 +37,7 @@ def write_pages(
     with staged(Path(output), "pages") as folder:
         for done, (page, name) in enumerate(names.items()):
             progress("Rendering", done, len(names))
-            save_drawing(sheets.picture(sheets.extent(page, (0, 0, *sheets.size(page)), dpi)), folder / name)
+            save_page(sheets.pixels(sheets.extent(page, (0, 0, *sheets.size(page)), dpi)), folder / name)
         for name, content in SETUP.items():
             (folder / name).write_bytes(content().encode())
         write_lock(folder, "pages")

@@ -9,7 +9,7 @@ import shapely
 
 from ifc2sheets.arrays import Floats, Shape
 
-from ..documents.vectors import PageVectors, VectorPath
+from ..documents.vectors import PageVectors, VectorPath, points_of
 from .walls import BESIDE_WALL, CutWalls, WallGap
 
 # Lengths are in metres of the building.
@@ -55,8 +55,7 @@ def find_swings(paths: list[VectorPath], metre: float) -> list[DoorSwing]:
 def _joined_strokes(paths: list[VectorPath]) -> list[Shape]:
     """Return the stroked lines. Some programs write each piece of an arc as a path, so those are joined."""
     runs: list[list[list[float]]] = []
-    for path in (path for path in paths if path.pen is not None):
-        points = path.points.tolist()
+    for points in points_of([path for path in paths if path.pen is not None]):
         if runs and len(points) == 2 and runs[-1][-1] in points:
             runs[-1].append(points[1 - points.index(runs[-1][-1])])
         else:

@@ -11,11 +11,11 @@ from .deflate import deflate
 
 BAND_ROWS = 64  # few enough to stay in the processor's cache
 FILTER_NONE, FILTER_UP = 0, 2  # with the second, a row is stored as its difference from the row above: mostly zeros
-GREY, PALETTED = 0, 3  # PNG's colour types
+GREY, RGB, PALETTED = 0, 2, 3  # PNG's colour types
 
 
 def _filtered(pixels: Ints) -> memoryview:
-    rows = np.ascontiguousarray(pixels, pixels.dtype.newbyteorder(">")).view(np.uint8)
+    rows = np.ascontiguousarray(pixels, pixels.dtype.newbyteorder(">")).view(np.uint8).reshape(len(pixels), -1)
     filtered = np.empty((len(rows), 1 + rows.shape[1]), np.uint8)
     filtered[0, 0], filtered[1:, 0], filtered[0, 1:] = FILTER_NONE, FILTER_UP, rows[0]
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
@@ -23,10 +23,14 @@ def _filtered(pixels: Ints) -> memoryview:
 
 
 def encode_png(pixels: Ints, palette: bytes | None = None) -> bytes:
-    """Return a PNG of (height, width) pixels: 8 or 16 bits of grey, or indices into a palette of RGB bytes."""
-    height, width = pixels.shape
+    """Return a PNG of (height, width) pixels: 8 or 16 bits of grey, or indices into a palette of RGB bytes.
+
+    Pixels of the shape (height, width, 3) are RGB.
+    """
+    height, width = pixels.shape[:2]
+    colours = RGB if pixels.ndim == 3 else PALETTED if palette else GREY
     bands = (_filtered(pixels[top : top + BAND_ROWS]) for top in range(0, height, BAND_ROWS))
-    header = struct.pack(">IIBBBBB", width, height, 8 * pixels.itemsize, PALETTED if palette else GREY, 0, 0, 0)
+    header = struct.pack(">IIBBBBB", width, height, 8 * pixels.itemsize, colours, 0, 0, 0)
     chunks = [_chunk(b"IHDR", header)]
     if palette:
         chunks.append(_chunk(b"PLTE", palette))
