@@ -73,6 +73,18 @@ class QuestionDesign:
         return [replace(question, figures=figures) for question, figures in zip(alternatives, rows, strict=True)]
 
 
+class Unframed(QuestionDesign):
+    """The design for questions that are only counted. Frames change no count, and take most of the time."""
+
+    def framed_group(self, group: Sequence[Question]) -> list[Question]:
+        return list(group)
+
+    def framed(
+        self, alternatives: Sequence[Question], plan_turns: Sequence[int] = (), wander: random.Random | None = None
+    ) -> list[Question]:
+        return list(alternatives)
+
+
 def frame_whole(figure: Figure, turns: int = 0) -> Figure:
     """Return a figure whose image is the whole drawing, with paper added only where a mark would be cut off."""
     return _frame_alike([figure], [turns], crops=False)[0]

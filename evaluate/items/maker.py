@@ -18,7 +18,7 @@ from ..sets import KIND, WHOLE_FRAMING_WARNING, About, Framing, Guess, ItemSet, 
 from .audit import checks as audit
 from .audit.guessers import measure_baselines
 from .entries import SetEntry, entries_of, opaque_id
-from .framing import QuestionDesign
+from .framing import QuestionDesign, Unframed
 from .images.files import write_images
 from .sampling import QuestionSample
 from .short_answers.suite import short_answer_supply
@@ -221,8 +221,8 @@ def supply(building: AnyPath) -> dict[str, int]:
     source = SourceBuilding(read_building(building))
 
     def alone() -> QuestionSample:
-        """The families of one set share partners. Whole frames give the same counts, and open no image."""
-        return QuestionSample([source], MOST_COUNT, "0", paired=False, design=QuestionDesign(framing="whole"))
+        """The families of one set share partners."""
+        return QuestionSample([source], MOST_COUNT, "0", paired=False, design=Unframed())
 
     counts = {name: sum(map(len, alone().of_building(family, source))) for name, family in CATEGORICAL.items()}
     counts |= {name: sum(1 for _ in alone().of_building(family, source)) for name, family in GEOMETRIC.items()}
@@ -232,7 +232,7 @@ def supply(building: AnyPath) -> dict[str, int]:
 def matching_supply(building: AnyPath, count: int, seed: int) -> tuple[int, int]:
     """Return how many of `count` items a folder gives the Matching control by itself, and how many its siblings add."""
     source = SourceBuilding(read_building(building))
-    sample = QuestionSample([source], count, str(seed), paired=False, design=QuestionDesign(framing="whole"))
+    sample = QuestionSample([source], count, str(seed), paired=False, design=Unframed())
     SUITES["matching-control"].fill(sample)
     are_added = [cells[0].figures[0].sheet.source.is_sibling for block in sample.blocks for cells in block]
     return are_added.count(False), are_added.count(True)

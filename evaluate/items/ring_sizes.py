@@ -1,12 +1,11 @@
 """The size of a ring: it fits its element, and reaches no neighbour. Shares are of the drawing's long side."""
 
-import functools
-
 import numpy as np
 import shapely
 
 from ifc2sheets.arrays import object_array
 
+from .remembering import remembered
 from .sources import IN_WALLS, PlacedTarget, SourceDrawing
 
 PLAIN_RADIUS = 0.016  # for a room, and for a point whose element has no known size
@@ -17,7 +16,7 @@ SMALLEST_RADIUS = 1.1 * LEGIBLE_RADIUS  # an image in which a point is sought ha
 CLEARANCE = 0.0025  # between the middle of a ring's stroke and any outline: half the stroke, and a little paper
 
 
-@functools.lru_cache(16384)
+@remembered
 def ring_radius(target: PlacedTarget) -> float:
     """Return the radius, in the drawing's pixels, of the ring for an element or a room."""
     long_side = target.sheet.long_side
@@ -40,7 +39,7 @@ def _space_around(element: PlacedTarget) -> float:
     return _spaces(element.sheet, categories).get(element, np.inf)
 
 
-@functools.lru_cache(1024)
+@remembered
 def _spaces(sheet: SourceDrawing, categories: tuple[str, ...]) -> dict[PlacedTarget, float]:
     elements = [element for element in sheet.elements.values() if element.category in categories]
     if sheet.is_plan and categories == IN_WALLS:  # the sill of a window further down is no neighbour on this storey

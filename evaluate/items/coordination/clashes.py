@@ -1,6 +1,5 @@
 """The pairs of a plan and a view that disagree if only one of them comes from a certain sibling."""
 
-import functools
 from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from ..families.cuts import cut_line
 from ..families.symmetry import can_relate
 from ..framing import QuestionDesign
 from ..questions import Figure, Question, T, in_turn, introduce
+from ..remembering import remembered
 from ..sources import OPENINGS, PlacedTarget, SourceBuilding, SourceDrawing
 
 
@@ -90,7 +90,7 @@ class SiblingSupply(NamedTuple):
     couples: dict[tuple[SourceBuilding, SourceBuilding], tuple[list[Crossing], list[Crossing]]]
 
 
-@functools.lru_cache(256)
+@remembered
 def sibling_supply(source: SourceBuilding) -> SiblingSupply:
     """Find the siblings' clashes, and couple the siblings."""
     source.remark("drawings that disagree need more siblings, which `build --edits N` makes")

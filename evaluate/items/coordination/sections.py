@@ -1,6 +1,5 @@
 """The family that asks which of four nearby sections is cut on a line. Each of the four is the answer once."""
 
-import functools
 import random
 from collections.abc import Iterator
 from itertools import combinations
@@ -11,6 +10,7 @@ from ..families.cuts import PLAIN_DIFFERENCE, Cut, has_known_walls
 from ..families.registration import are_parallel, is_another_cut
 from ..framing import QuestionDesign
 from ..questions import Block, Figure, Question, introduce
+from ..remembering import remembered
 from ..sources import OPENINGS, PlacedTarget, SourceBuilding
 
 CHOICES = ("2", "3", "4", "5")  # the numbers of the sections' images
@@ -63,7 +63,7 @@ def _can_be_told_apart(lines: list[PlacedTarget]) -> bool:
     return all(_differ(first, second) for first, second in combinations(lines, 2))
 
 
-@functools.lru_cache(4096)
+@remembered
 def _differ(first: PlacedTarget, second: PlacedTarget) -> bool:
     """Tell whether two cuts cross other walls, or whether one section shows on this storey what the other lacks."""
     if _shows_more(first, second) or _shows_more(second, first):

@@ -1,6 +1,5 @@
 """Lines across a plan where a section is cut, and whether a reader can tell two of them apart."""
 
-import functools
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +9,7 @@ from ifc2sheets.arrays import Floats, Shape, object_array
 
 from ...recipes import LineMark
 from ..questions import as_xy
+from ..remembering import remembered
 from ..sources import IN_WALLS, TOUCHING, PlacedTarget, SourceDrawing
 
 Crossings: TypeAlias = dict[str, Floats]  # for each kind of thing, places from 0 at the left wall to 1 at the right
@@ -119,12 +119,12 @@ def cut_line(plan: SourceDrawing, *others: SourceDrawing) -> tuple[tuple[LineMar
     return (), ""
 
 
-@functools.lru_cache(1024)
+@remembered
 def _blue_line(line: PlacedTarget) -> LineMark:
     return Cut.of(line).mark().model_copy(update={"colour": "blue"})
 
 
-@functools.lru_cache(256)
+@remembered
 def _corners(plan: SourceDrawing) -> Floats:
     """Return the corners of a convex outline of the building."""
     if plan.wall_parts:
@@ -135,7 +135,7 @@ def _corners(plan: SourceDrawing) -> Floats:
     return corners
 
 
-@functools.lru_cache(1024)
+@remembered
 def edges_of(plan: SourceDrawing, kind: str) -> Floats:
     """Return the (2, n, 2) starts and ends of the edges of a plan's walls, or of its elements of one category."""
     shapes: list[Shape]

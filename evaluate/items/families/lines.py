@@ -1,6 +1,5 @@
 """The family that asks for the line on a plan where a section is cut, or where an elevation's facade lies."""
 
-import functools
 import random
 from collections.abc import Iterator, Sequence
 
@@ -10,6 +9,7 @@ import shapely
 from ...recipes import LineMark
 from ..framing import QuestionDesign
 from ..questions import Figure, Question, as_xy, in_turn, introduce
+from ..remembering import remembered
 from ..sources import IN_WALLS, WALLS, PlacedTarget, SourceBuilding, SourceDrawing
 from .candidates import MOST_CANDIDATES, SoughtTarget
 from .cuts import Cut, crossings_differ, has_known_walls
@@ -46,7 +46,7 @@ def _cuts(source: SourceBuilding, rng: random.Random, design: QuestionDesign) ->
             yield _sought([_question(rival, marks) for rival in rivals], rivals.index(line), rng, design)
 
 
-@functools.lru_cache(1024)
+@remembered
 def _shows_its_place(line: PlacedTarget) -> bool:
     """Tell whether a section differs from every section that is cut well away from it."""
     if not has_known_walls(line):
@@ -54,14 +54,15 @@ def _shows_its_place(line: PlacedTarget) -> bool:
     cut = Cut.of(line)
     crossings, far = cut.crossings(detail=True), PLACED_WITHIN * np.abs(cut.looks) @ line.sheet.size
     distant = (cut.moved(shift) for shift in cut.sweep() if abs(shift) > far)
+    walls = cut.crossings()  # they alone tell most cuts apart, in a fifth of the time
     return all(
-        crossings_differ(crossings, side.crossings(detail=True))
+        crossings_differ(walls, side.crossings()) or crossings_differ(crossings, side.crossings(detail=True))
         for other in distant
         for side in (other, other.reversed())
     )
 
 
-@functools.lru_cache(256)
+@remembered
 def _cuts_that_differ(plan: SourceDrawing) -> list[PlacedTarget]:
     """Return the cuts of a plan that can be asked for. Only they are candidates, so each is as likely."""
     chosen: list[PlacedTarget] = []
@@ -93,7 +94,7 @@ def _facades(source: SourceBuilding, rng: random.Random, design: QuestionDesign)
             yield _sought([_question(rival, marks) for rival in rivals], rivals.index(line), rng, design)
 
 
-@functools.lru_cache(256)
+@remembered
 def _facades_that_differ(plan: SourceDrawing) -> list[PlacedTarget]:
     """Return the main facades of a plan that can be asked for. Only they are candidates, so each is as likely."""
     chosen: list[PlacedTarget] = []

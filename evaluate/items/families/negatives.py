@@ -13,11 +13,13 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ifc2sheets.arrays import Floats
+from ifc2sheets.rectangles import XY
 
 from ...sets import NegativeKind
 from ..crossing import in_mix
 from ..framing import QuestionDesign, can_share_a_frame
+from ..questions import as_xy
+from ..remembering import remembered
 from ..sources import TIERS, PlacedTarget, SourceDrawing
 from .symmetry import face_different_ways
 
@@ -29,7 +31,7 @@ LINE_WIDTH = 0.004  # added to sizes before they are compared, since thin things
 TOO_CLOSE = 0.012  # between centres; a reader cannot be sure of a smaller distance
 TOUCHING_GAP = 0.0025  # between outlines, or a tenth of the element's width if that is more
 UNLIKE_COST = 0.3  # elements that are barely alike in size count as this much further apart
-ALIGNED_WITHIN = np.array([0.02, 0.05])  # of the elevation's width and height
+ALIGNED_WITHIN = (0.02, 0.05)  # of the elevation's width and height
 SAME_FORMAT = 1.08  # the greatest ratio of widths, and of heights, between two elevations whose elements can be aligned
 # By the number of drawings, those that a no may take from the other element. Of three, each can be the odd one.
 SWAPS: dict[int, list[tuple[int, ...]]] = {2: [(1,)], 3: [(1,), (2,), (1, 2)]}
@@ -49,7 +51,7 @@ class Couple(NamedTuple):
         return tuple(other[number] if number in self.swapped else seen for number, seen in enumerate(own))
 
 
-@functools.lru_cache(65536)
+@remembered
 def log_size(target: PlacedTarget) -> tuple[float, float]:
     """Return the logarithms of the width and height that it seems to have. On a plan only its length counts."""
     size = np.full(2, target.length) if target.sheet.is_plan else target.size
@@ -73,7 +75,8 @@ def are_aligned(plan: SourceDrawing, first: PlacedTarget, second: PlacedTarget) 
     """Tell whether two elements lie at the same place in the elevations of two sides of a plan that have one format."""
     if not _show_other_sides(plan, first.sheet, second.sheet) or not _have_one_format(first.sheet, second.sheet):
         return False
-    return bool((np.abs(_place(first) - _place(second)) <= ALIGNED_WITHIN).all())
+    (x, y), (other_x, other_y) = _place(first), _place(second)
+    return abs(x - other_x) <= ALIGNED_WITHIN[0] and abs(y - other_y) <= ALIGNED_WITHIN[1]
 
 
 def _are_in_one_view(plan: SourceDrawing, first: PlacedTarget, second: PlacedTarget) -> bool:
@@ -142,9 +145,9 @@ def _a_title_may_tell(first: Sightings, second: Sightings) -> bool:
     )
 
 
-def _place(target: PlacedTarget) -> Floats:
-    place: Floats = target.centre / target.sheet.size
-    return place
+@remembered
+def _place(target: PlacedTarget) -> XY:
+    return as_xy(target.centre / target.sheet.size)
 
 
 def _cost(first: PlacedTarget, second: PlacedTarget) -> float:
@@ -180,13 +183,13 @@ def _claim(couple: Couple, design: QuestionDesign) -> bool:
     )
 
 
-@functools.lru_cache(4096)
+@remembered
 def _show_other_sides(plan: SourceDrawing, first: SourceDrawing, second: SourceDrawing) -> bool:
     facades = [plan.lines[sheet.id] for sheet in (first, second) if sheet.id in plan.lines]
     are_facades = len(facades) == 2 and all(line.target.kind == "facade" and line.allowed for line in facades)
     return are_facades and face_different_ways(*facades)
 
 
-@functools.lru_cache(4096)
+@remembered
 def _have_one_format(first: SourceDrawing, second: SourceDrawing) -> bool:
     return bool(np.abs(np.log(first.size / second.size)).max() < np.log(SAME_FORMAT))

@@ -21,6 +21,7 @@ from ...sets import NegativeKind
 from ..crossing import in_mix
 from ..framing import QuestionDesign, can_share_a_frame
 from ..questions import Figure, Question, as_xy, in_turn, introduce, noun, ring
+from ..remembering import remembered
 from ..ring_sizes import ring_radius
 from ..sources import IN_WALLS, TIERS, PlacedTarget, SourceBuilding, SourceDrawing
 from .candidates import MOST_CANDIDATES, SoughtTarget
@@ -215,7 +216,7 @@ def _is_one_of_a_stack(search: Search) -> bool:
     )
 
 
-@functools.lru_cache(1024)
+@remembered
 def _cut_by_no_plan(sheet: SourceDrawing, category: str) -> list[PlacedTarget]:
     plans = sheet.source.plans
     return [
@@ -226,7 +227,7 @@ def _cut_by_no_plan(sheet: SourceDrawing, category: str) -> list[PlacedTarget]:
     ]
 
 
-@functools.lru_cache(4096)
+@remembered
 def _is_enclosed(room: PlacedTarget) -> bool:
     plan = room.sheet
     if plan.walls.is_empty:  # a published plan has no walls on record

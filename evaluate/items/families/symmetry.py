@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from ..remembering import remembered
 from ..sources import IN_WALLS, PlacedTarget, SourceDrawing
 from .cuts import Cut, edges_of
 
@@ -55,7 +56,7 @@ def face_different_ways(first: PlacedTarget, second: PlacedTarget) -> bool:
     return bool(Cut.of(first).looks @ Cut.of(second).looks < OTHER_SIDE)
 
 
-@functools.lru_cache(1024)
+@remembered
 def twin_facades(plan: SourceDrawing) -> frozenset[str]:
     """Return the ids of the elevations whose side of this plan looks like another side."""
     facades = [line for line in plan.lines.values() if line.target.kind == "facade" and line.shape.length]
@@ -84,7 +85,7 @@ def _all_recur(landmarks: list[Landmark], others: list[Landmark]) -> bool:
 def _element_landmarks(facade: PlacedTarget) -> list[Landmark]:
     plan, line = facade.sheet, Cut.of(facade)
     elevation = plan.source.all_sheets[facade.entity_id]
-    inside = plan.walls.convex_hull
+    inside = _inside_the_walls(plan)
     landmarks = []
     for entity_id, element in plan.elements.items():
         if entity_id not in elevation.elements or not _can_be_a_landmark(element, inside):
@@ -95,6 +96,11 @@ def _element_landmarks(facade: PlacedTarget) -> list[Landmark]:
         is_plain = element.allowed and not element.is_misleading and _is_plain(elevation.elements[entity_id])
         landmarks.append(Landmark(kind, left, right, is_plain))
     return landmarks
+
+
+@remembered
+def _inside_the_walls(plan: SourceDrawing) -> shapely.Geometry:
+    return plan.walls.convex_hull
 
 
 def _can_be_a_landmark(element: PlacedTarget, inside_the_walls: shapely.Geometry) -> bool:

@@ -1,6 +1,5 @@
 """The family that asks whether a window in an elevation belongs to a room on a plan."""
 
-import functools
 import random
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from ...recipes import AreaMark
 from ..crossing import crossed_group
 from ..framing import QuestionDesign
 from ..questions import Block, Figure, Question, introduce, ring
+from ..remembering import remembered
 from ..sources import TOUCHING, PlacedTarget, SourceBuilding, SourceDrawing
 from .matching import Views, pairs, shared
 from .negatives import Couple, Sightings, couples
@@ -27,7 +27,7 @@ class LitRoom(NamedTuple):
     room: PlacedTarget
 
 
-@functools.lru_cache(256)
+@remembered
 def plain_rooms(plan: SourceDrawing) -> dict[str, PlacedTarget]:
     """Return the rooms that may be asked about and that overlap no others."""
     rooms = [room for room in plan.rooms.values() if room.shape.area]

@@ -1,6 +1,5 @@
 """Short answers that one drawing gives. A model that misses these fails to see, whether or not it can relate."""
 
-import functools
 import random
 import string
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from ...recipes import AreaMark, RingMark
 from ...sets import Rule
 from ..families.window_room import plain_rooms, rooms_of
 from ..questions import Figure, as_xy, introduce, ring
+from ..remembering import remembered
 from ..ring_sizes import PLAIN_RADIUS
 from ..sources import IN_WALLS, PlacedTarget, SourceBuilding, SourceDrawing
 from .facts import Fact, ShortQuestion, ValueRange, confirmed, count_fact
@@ -87,7 +87,7 @@ class ClosedFloor(NamedTuple):
     room: PlacedTarget | None
 
 
-@functools.lru_cache(256)
+@remembered
 def _enclosures(plan: SourceDrawing) -> list[ClosedFloor]:
     if not plan.wall_parts:
         return []
@@ -131,6 +131,7 @@ def adjoining_rooms(source: SourceBuilding, rng: random.Random) -> Iterator[Shor
             )
 
 
+@remembered
 def _ring_in(room: PlacedTarget) -> RingMark:
     """Ring a room where it is widest, as the centre of a crooked hall lies against a wall."""
     widest, radius = shapely.maximum_inscribed_circle(room.shape, 1), PLAIN_RADIUS * room.sheet.long_side
