@@ -22,7 +22,6 @@ from .options import CorpusOptions
 
 OnFinished: TypeAlias = Callable[[CorpusEntry], None]
 JobRunner: TypeAlias = Callable[[list[Job], OnFinished], None]
-MIN_THREADS = 2  # one thread of a build often waits for Python's global lock
 DEFAULT_MEMORY_SHARE = 0.75  # the rest of the machine's memory is left for other programs
 MOST_IDLE_BYTES = 1e9  # a worker that holds more after a large building is ended, and returns it
 
@@ -55,10 +54,10 @@ def job_runner(options: CorpusOptions, progress: Progress) -> Iterator[JobRunner
             sized = sorted(((job.size(), job) for job in jobs), key=lambda pair: -pair[0])
             ordered, needs = [job for _, job in sized], [usual_need(size) for size, _ in sized]
             if options.scheduler:
-                entries = on_cluster(partial(_run_in, threads=MIN_THREADS), ordered, client, progress, _failed)
+                entries = on_cluster(partial(_run_in, threads=1), ordered, client, progress, _failed)
             else:
                 at_once = min(options.jobs or worker_count(), max(len(jobs), 1))
-                threads = max(MIN_THREADS, worker_count() // at_once)
+                threads = max(worker_count() // at_once, 1)
                 entries = on_cores(partial(_run_in, threads=threads), ordered, at_once, needs)
             with closing(entries):
                 for entry in entries:

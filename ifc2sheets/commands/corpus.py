@@ -45,7 +45,6 @@ def corpus(source: str, output: Path, time_limit: str, memory_limit: str | None,
     Give a folder or zip archive of IFC files, a manifest file, or the name of an included manifest: gni or samples.
     If you run the command again, it builds only what is missing or out of date. It exits with 1 if a building failed.
     """
-    from ifc2sheets.evaluate import supply
     from ifc2sheets.gni.corpus.builder import build_corpus
 
     options = CorpusOptions(
@@ -55,13 +54,20 @@ def corpus(source: str, output: Path, time_limit: str, memory_limit: str | None,
     )
     for_each_building = build_options(**settings)
     with on_screen() as progress:
-        summary = build_corpus(source, output, options, for_each_building, supply=supply, progress=progress)
+        summary = build_corpus(source, output, options, for_each_building, supply=_supply, progress=progress)
     print_warnings(summary.warnings)
     for name, cause in sorted(summary.failed.items()):
         click.echo(f"Failed: {name}: {cause}", err=True)
     click.echo(f"{len(summary.built)} built, {len(summary.kept)} up to date, {len(summary.failed)} failed in {output}")
     click.echo(f"Open {output / 'index.html'}")
     sys.exit(1 if summary.failed else 0)
+
+
+def _supply(building: Path) -> dict[str, int]:
+    """Only the workers count items, so only they load the evaluator."""
+    from ifc2sheets.evaluate import supply
+
+    return supply(building)
 
 
 _BUILD_OPTION_NAMES = {option.name for option in fields(BuildOptions)} - set(SINGLE_BUILDING_OPTIONS)

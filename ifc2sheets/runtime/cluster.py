@@ -71,17 +71,24 @@ def on_cores(
     idle, memory = workers.copy(), float(psutil.virtual_memory().available)
     running: dict[Future[Result], tuple[Worker, float]] = {}
     pool = ThreadPoolExecutor(max(len(workers), 1))
-    try:
-        while waiting or running:
+
+    def start_those_that_fit() -> None:
+        while idle:
             free_memory = memory - sum(needed for _, needed in running.values())
             fitting = (position for position, (needed, _) in enumerate(waiting) if needed <= free_memory or not running)
-            if idle and (position := next(fitting, None)) is not None:
-                (needed, job), worker = waiting.pop(position), idle.pop()
-                running[pool.submit(call, worker, job)] = worker, needed
-                continue
+            if (position := next(fitting, None)) is None:
+                return
+            (needed, job), worker = waiting.pop(position), idle.pop()
+            running[pool.submit(call, worker, job)] = worker, needed
+
+    try:
+        start_those_that_fit()
+        while running:
             for future in wait(running, WAKE_EVERY_S, FIRST_COMPLETED).done:
                 idle.append(running.pop(future)[0])
-                yield future.result()
+                result = future.result()
+                start_those_that_fit()  # first, so that no core waits while the caller stores the result
+                yield result
     finally:
         for worker in workers:
             worker.cancel()
