@@ -14,12 +14,23 @@ from ifc2sheets.records import read_building
 from ifc2sheets.records.copies import group_copies
 from ifc2sheets.runtime.progress import Progress, silent
 
-from ..sets import KIND, WHOLE_FRAMING_WARNING, About, Framing, Guess, ItemSet, NegativeChoice, read_set, write_set
+from ..sets import (
+    KIND,
+    WHOLE_FRAMING_WARNING,
+    About,
+    Framing,
+    Guess,
+    Item,
+    ItemSet,
+    NegativeChoice,
+    read_set,
+    write_set,
+)
 from .audit import checks as audit
 from .audit.guessers import measure_baselines
 from .entries import SetEntry, entries_of, opaque_id
 from .framing import QuestionDesign, Unframed
-from .images.files import write_images
+from .images.files import remove_images, write_images
 from .sampling import QuestionSample
 from .short_answers.suite import short_answer_supply
 from .short_answers.user_tables import load_items
@@ -141,55 +152,54 @@ def _choose_questions(sample: QuestionSample, suite: str, reviewed_only: bool) -
         raise InputError(". ".join([f"No {suite} items can be made", *reasons]))
 
 
-class GuessableFamilies(Exception):
-    """Some families of a set can be answered without reading their drawings."""
-
-    def __init__(self, guesses: list[Guess]) -> None:
-        self.guesses = guesses
-
-
 def _write_fair_families(output: Path, sample: QuestionSample, about: About) -> None:
-    """Write the set without each family that fails the audit's guessers."""
-    reasons: list[str] = []
-    while sample.blocks:
-        try:
-            return _write(output, sample, about.model_copy(update={"notes": [*about.notes, *reasons]}))
-        except GuessableFamilies as failure:
-            reasons += (
-                f"{guess.family} is left out, as it can be guessed from {guess.clue} ({guess.accuracy:.0%})"
-                for guess in failure.guesses
-            )
-            families = {guess.family.partition("/")[0] for guess in failure.guesses}
-            sample.blocks = [
-                block
-                for block in sample.blocks
-                if not any(question.family in families for cells in block for question in cells)
-            ]
-    raise InputError(f"No item is left: {reasons[0]}; add other buildings, or try another --seed")
-
-
-def _write(output: Path, sample: QuestionSample, about: About) -> None:
-    """Draw the sample's questions, audit them, and write the set."""
+    """Draw the sample's questions, audit them, and write the set without each family that the guessers can answer."""
     suite = SUITES[about.suite]
     blocks = entries_of(sample.blocks, salt=opaque_id(about.model_dump_json(exclude={"caveats"})))
     entries, order_guesses = _shuffled([entry for block in blocks for entry in block], sample.rng("order"))
     if fault := next(audit.faults(entries), None):
         raise InputError(f"The set fails its audit, so nothing was written: {fault}")
-    items = [entry.item for entry in entries]
     with staged(output, KIND) as folder:
         write_images(folder, [[entry.images for entry in block] for block in blocks], sample.progress)
+        items, questions = [entry.item for entry in entries], [entry.question for entry in entries]
         guesses = measure_baselines(folder, entries, sample.progress, suite.has_ruler) if suite.is_framed else []
-        guesses += suite.measure_shortcuts(folder, items, [entry.question for entry in entries], sample.progress)
-        about.guesses = guesses + order_guesses
+        guesses += suite.measure_shortcuts(folder, items, questions, sample.progress)
+        reasons: list[str] = []
         if about.framing == "whole":  # chosen to compare with the paper, whose items can be guessed too
-            about.notes.append(WHOLE_FRAMING_WARNING)
-        elif leaks := [guess for guess in about.guesses if audit.beats_luck(guess) and guess.clue not in FAIR_CLUES]:
-            raise GuessableFamilies(leaks)
+            reasons.append(WHOLE_FRAMING_WARNING)
+        while about.framing != "whole" and (leaks := list(filter(_is_a_leak, guesses + order_guesses))):
+            reasons += (
+                f"{guess.family} is left out, as it can be guessed from {guess.clue} ({guess.accuracy:.0%})"
+                for guess in leaks
+            )
+            if not (blocks := _without_families(folder, blocks, leaks)):
+                raise InputError(f"No item is left: {reasons[0]}; add other buildings, or try another --seed")
+            entries, order_guesses = _shuffled([entry for block in blocks for entry in block], sample.rng("order"))
+            keys = {name for entry in entries for name in (entry.item.key, entry.item.family)}
+            guesses = [guess for guess in guesses if guess.family in keys]
+        about.notes, about.guesses = about.notes + reasons, guesses + order_guesses
         about.caveats = list(_caveats(sample.sources, entries))
         siblings = _siblings_shown(entries)
         about.siblings = [sibling.origin() for sibling in siblings]
         parents = [source.folder.path for source in (*sample.sources, *siblings)]
-        write_set(folder, about, items, [entry.answer for entry in entries], parents)
+        write_set(folder, about, [entry.item for entry in entries], [entry.answer for entry in entries], parents)
+
+
+def _is_a_leak(guess: Guess) -> bool:
+    return audit.beats_luck(guess) and guess.clue not in FAIR_CLUES
+
+
+def _without_families(folder: Path, blocks: list[list[SetEntry]], leaks: list[Guess]) -> list[list[SetEntry]]:
+    """Return the blocks that have no item of a family that leaks, and remove the images of the others."""
+    families = {guess.family.partition("/")[0] for guess in leaks}
+    kept, dropped = [], list[Item]()
+    for block in blocks:
+        if families.isdisjoint(entry.item.family for entry in block):
+            kept.append(block)
+        else:
+            dropped += (entry.item for entry in block)
+    remove_images(folder, dropped)
+    return kept
 
 
 def _siblings_shown(entries: list[SetEntry]) -> list[SourceBuilding]:

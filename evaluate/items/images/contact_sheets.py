@@ -2,6 +2,7 @@
 
 import functools
 import math
+import string
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,11 +14,11 @@ from ...sets import COORDINATE_RANGE, Answer, Item, flat
 from ..entries import ItemImages
 from .painting import Painter
 from .pixels import PALETTE, WHITE, as_png, tinted
+from .whole_pictures import SMALL_SIZE
 
 FOLDER = "contact-sheets"
 # In pixels:
 FIGURE_SIDE = 440
-PICTURE_SIZE = (320, 240)
 CAPTION_HEIGHT, CAPTION_TOP, FONT_SIZE = 30, 6, 17
 GAP, PICTURE_GAP = 24, 4
 PAGE_WIDTH = 6 * (FIGURE_SIDE + GAP)
@@ -51,18 +52,25 @@ class ContactSheets:
         columns, width = _columns(tiles), max(tile.width for tile in tiles)
         rows = [tiles[start : start + columns] for start in range(0, len(tiles), columns)]
         tops = np.cumsum([0, *(max(tile.height for tile in row) for row in rows)]).tolist()
-        height, in_colour = tops[-1], tiles[0].mode == "RGB"
-        paper = np.asarray(_blank((columns * width, 1), in_colour))
-        page = paper.repeat(height, axis=0)  # an array, as Pillow is slow to hand over a whole page
+        page = _blank((columns * width, tops[-1]), in_colour := tiles[0].mode == "RGB")
         for number, tile in enumerate(tiles):
-            left, top = number % columns * width, tops[number // columns]
-            page[top : top + tile.height, left : left + tile.width] = np.asarray(tile)
+            page.paste(tile, (number % columns * width, tops[number // columns]))
         self.pages_written[family] += 1
-        name = f"{family.replace('/', '.')}-{self.pages_written[family]:02}"
+        name = f"{_page_prefix(family)}{self.pages_written[family]:02}"
         if in_colour:
-            Image.fromarray(page).save(self.folder / f"{name}.jpg", quality=JPEG_QUALITY)
+            page.save(self.folder / f"{name}.jpg", quality=JPEG_QUALITY)
         else:
-            (self.folder / f"{name}.png").write_bytes(as_png(page))
+            (self.folder / f"{name}.png").write_bytes(as_png(np.asarray(page)))
+
+
+def _page_prefix(family: str) -> str:
+    return f"{family.replace('/', '.')}-"
+
+
+def pages_of(set_folder: Path, family: str) -> list[Path]:
+    """Return the contact sheets of a family, or of one of its cells."""
+    pages = (set_folder / FOLDER).iterdir()
+    return [page for page in pages if page.stem.rstrip(string.digits) == _page_prefix(family)]
 
 
 def _columns(tiles: list[Image.Image]) -> int:
@@ -95,12 +103,10 @@ def _write_caption(pen: ImageDraw.ImageDraw, text: str) -> None:
         left += advance
 
 
-def contact_tiles(block: list[ItemImages], painter: Painter) -> list[Image.Image]:
+def contact_tiles(block: list[ItemImages], painter: Painter, pictures: Mapping[str, Image.Image]) -> list[Image.Image]:
     """Return each item's images under a caption with its answer. A point or a line that is sought is green."""
-    small: dict[str, Image.Image] = {}  # by name, as the items of a block share images
-    for item, answer, drawings, pictures in block:
-        for name, picture in zip(item.images, pictures, strict=False):
-            small[name] = picture.image(PICTURE_SIZE)
+    small = dict(pictures)  # by name, as the items of a block share images
+    for item, answer, drawings, _ in block:
         for name, recipe, drawing in zip(item.images, answer.recipes, drawings, strict=False):
             if name not in small:
                 zoom = 1 / math.ceil(recipe.frame.size.max() / FIGURE_SIDE)  # few zooms, so shrunk drawings recur
@@ -115,7 +121,7 @@ def write_contact_sheets(folder: Path, items: list[Item], answers: Mapping[str, 
 
     def small(name: str, is_drawn: bool) -> Image.Image:
         with Image.open(folder / name) as image:
-            shrunk = ImageOps.contain(image.convert("RGB"), (FIGURE_SIDE, FIGURE_SIDE) if is_drawn else PICTURE_SIZE)
+            shrunk = ImageOps.contain(image.convert("RGB"), (FIGURE_SIDE, FIGURE_SIDE) if is_drawn else SMALL_SIZE)
         return (
             Image.fromarray(np.asarray(shrunk.quantize(palette=palette, dither=Image.Dither.NONE)))
             if is_drawn
@@ -130,7 +136,7 @@ def write_contact_sheets(folder: Path, items: list[Item], answers: Mapping[str, 
 
 def _tile(item: Item, answer: Answer, images: list[Image.Image]) -> Image.Image:
     in_colour = images[0].mode == "RGB"
-    step = PICTURE_SIZE[0] + PICTURE_GAP if in_colour else FIGURE_SIDE
+    step = SMALL_SIZE[0] + PICTURE_GAP if in_colour else FIGURE_SIDE
     height = max(image.height for image in images) + CAPTION_HEIGHT + GAP
     tile = _blank((len(images) * step + GAP, height), in_colour)
     pen = ImageDraw.Draw(tile)

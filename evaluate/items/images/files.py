@@ -10,8 +10,9 @@ from PIL import Image
 from ifc2sheets.runtime.progress import Progress
 from ifc2sheets.runtime.workers import thread_pool
 
+from ...sets import Item
 from ..entries import ItemImages
-from .contact_sheets import ContactSheets, contact_tiles
+from .contact_sheets import ContactSheets, contact_tiles, pages_of
 from .painting import Painter
 from .pixels import as_png
 
@@ -27,16 +28,16 @@ def write_images(folder: Path, blocks: list[list[ItemImages]], progress: Progres
     painter, contact_sheets = Painter(), ContactSheets(folder)
 
     def write(block: list[ItemImages]) -> list[Image.Image]:
-        files = {}
+        files, small = {}, {}
         for item, answer, drawings, pictures in block:
             for name, picture in zip(item.images, pictures, strict=False):
-                files[name] = picture.as_jpeg()
+                files[name], small[name] = picture.shown()
             for name, recipe, drawing in zip(item.images, answer.recipes, drawings, strict=False):
                 if name not in files:
                     files[name] = as_png(painter.paint(recipe, drawing))
         for name, data in sorted(_with_equal_sizes(files, block).items()):  # by name, so that files' times tell nothing
             (folder / name).write_bytes(data)
-        return contact_tiles(block, painter)
+        return contact_tiles(block, painter, small)
 
     by_building = sorted(blocks, key=lambda block: block[0].answer.building_id)  # so that each drawing is read once
     with thread_pool(MOST_THREADS) as pool:
@@ -47,6 +48,13 @@ def write_images(folder: Path, blocks: list[list[ItemImages]], progress: Progres
                     contact_sheets.add(entry.item.key, tile)
                 progress("Drawing the questions", done, len(blocks))
     contact_sheets.finish()
+
+
+def remove_images(folder: Path, items: list[Item]) -> None:
+    """Remove the images and contact sheets of whole families."""
+    images = {folder / name for item in items for name in item.images}
+    for path in images.union(*(pages_of(folder, key) for key in {item.key for item in items})):
+        path.unlink()
 
 
 def _with_equal_sizes(files: dict[str, bytes], block: list[ItemImages]) -> dict[str, bytes]:

@@ -56,7 +56,7 @@ class Painter:
         image = on_paper(frame, greys[:, ::-1] if frame.mirrored else greys)
         canvas = _Canvas(frame, image)
         if recipe.scanned:
-            image[:] = as_scanned(image, WHITE)
+            image[:] = as_scanned(image)
         if recipe.grid:
             canvas.grid()
         for mark in recipe.marks:

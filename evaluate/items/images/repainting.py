@@ -1,13 +1,20 @@
-"""Giving each picture of an item a look of its own, chosen at random and without regard to the building."""
+"""Giving each picture of an item a look of its own, chosen at random and without regard to the building.
+
+Pictures are painted in the planes that a JPEG stores, which is several times as quick as in red, green and blue.
+"""
 
 import colorsys
+import functools
 import random
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from ifc2sheets.arrays import Floats
 
+from .pixels import Pixels, looked_up
 from .tones import GROUND, SKY, SUBJECT
 
 # Each pair of numbers is a range from which a value is drawn.
@@ -42,8 +49,27 @@ DRAWING_SIZE = (0.72, 1.0)  # of the frame
 INK, PAPER = (0, 70), (218, 255)  # grey levels
 LINE_WEIGHT = (0.9, 2.6)  # a power of the paper's whiteness: a higher one makes thin lines darker
 
+# From red, green and blue to a JPEG's brightness, blueness and redness. The last two count from NEUTRAL.
+TO_PLANES = np.array([(0.299, 0.587, 0.114), (-0.168736, -0.331264, 0.5), (0.5, -0.418688, -0.081312)])
+NEUTRAL = 128
+ROWS_SHADED_ALIKE = 4  # the shade changes by less than a level over these
 
-def repainted_view(tones: Image.Image, size: tuple[int, int], rng: random.Random) -> Image.Image:
+
+class Planes(NamedTuple):
+    """A picture's brightness, and its colour at half the width and height."""
+
+    brightness: Pixels
+    blueness: Pixels
+    redness: Pixels
+
+    def reduced(self, factor: int) -> Image.Image:
+        """Return it as an image that is smaller by an even factor."""
+        step = factor // 2
+        colour = (Image.fromarray(plane[::step, ::step].copy()) for plane in (self.blueness, self.redness))
+        return Image.merge("YCbCr", [Image.fromarray(self.brightness).reduce(factor), *colour]).convert("RGB")
+
+
+def repainted_view(tones: Pixels, rng: random.Random) -> Planes:
     """Return a perspective with new colours, light, sky and ground, from the result of `tones_of`."""
     ground = _varied(rng.choice(GROUNDS), rng)
     regions = [
@@ -51,11 +77,14 @@ def repainted_view(tones: Image.Image, size: tuple[int, int], rng: random.Random
         _gradient([ground * rng.uniform(*SHADOW), ground], len(GROUND)),
         _gradient([_varied(colour, rng) for colour in rng.choice(SKIES)], len(SKY)),
     ]
-    painted = tones.resize(size, Image.Resampling.NEAREST)  # tones of different regions cannot be averaged
-    painted.putpalette(np.vstack(regions).clip(0, 255).round().astype(np.uint8).tobytes())
-    view = painted.convert("RGB")
-    view.paste("black", mask=_uneven_shade(size, rng))
-    return view
+    palette = TO_PLANES @ np.vstack(regions).clip(0, 255).T + [[0], [NEUTRAL], [NEUTRAL]]
+    brightness, blueness, redness = palette.round().clip(0, 255).astype(np.uint8)
+    fewer_tones = tones[::2, ::2].copy()  # tones of different regions cannot be averaged
+    lit = looked_up(brightness, tones).reshape(-1, ROWS_SHADED_ALIKE, tones.shape[1]) * _uneven_light(tones.shape, rng)
+    lit >>= 8
+    return Planes(
+        lit.astype(np.uint8).reshape(tones.shape), *(looked_up(of, fewer_tones) for of in (blueness, redness))
+    )
 
 
 def _varied(colour: tuple[int, int, int], rng: random.Random) -> Floats:
@@ -73,21 +102,37 @@ def _subject_colours(rng: random.Random) -> list[Floats]:
 
 def _gradient(colours: list[Floats], steps: int) -> Floats:
     """Return (steps, 3) colours that pass evenly through the given ones."""
-    places = np.linspace(0, len(colours) - 1, steps)
-    return np.column_stack([np.interp(places, range(len(colours)), channel) for channel in np.transpose(colours)])
+    return _blends(len(colours), steps) @ np.array(colours)
 
 
-def _uneven_shade(size: tuple[int, int], rng: random.Random) -> Image.Image:
+@functools.cache
+def _blends(values: int, steps: int) -> Floats:
+    """Return how much of each of some values goes into each step of an even passage through them."""
+    blends: Floats = (1 - np.abs(np.linspace(0, values - 1, steps)[:, None] - np.arange(values))).clip(0)
+    return blends
+
+
+@functools.cache
+def _spread(patches: int, pixels: int) -> NDArray[np.float32]:
+    """Return (patches, pixels) weights that spread a row of patches smoothly."""
+    return np.asarray(Image.fromarray(np.eye(patches, dtype="f4")).resize((pixels, patches), Image.Resampling.BICUBIC))
+
+
+def _uneven_light(shape: tuple[int, ...], rng: random.Random) -> NDArray[np.uint16]:
+    """Return how many 256ths of the light fall on each pixel of each band of rows."""
     deepest, (columns, rows) = rng.uniform(*DEEPEST_SHADE), LIGHT_PATCHES
-    patches = bytes(round(255 * rng.uniform(0, deepest)) for _ in range(columns * rows))
-    return Image.frombytes("L", LIGHT_PATCHES, patches).resize(size, Image.Resampling.BICUBIC)
+    patches = np.array([[256 * (1 - rng.uniform(0, deepest)) for _ in range(columns)] for _ in range(rows)], "f4")
+    light = _spread(rows, shape[0] // ROWS_SHADED_ALIKE).T @ patches @ _spread(columns, shape[1])
+    return np.minimum(light, 256).astype(np.uint16)[:, None]
 
 
-def reprinted_drawing(drawing: Image.Image, size: tuple[int, int], rng: random.Random) -> Image.Image:
-    """Return a grey drawing at another size in its frame, with other ink, paper and weight of line."""
-    share, ink, paper = rng.uniform(*DRAWING_SIZE), rng.uniform(*INK), rng.uniform(*PAPER)
-    greys = ink + (paper - ink) * np.linspace(0, 1, 256) ** rng.uniform(*LINE_WEIGHT)
-    smaller = drawing.resize((round(share * size[0]), round(share * size[1])), Image.Resampling.BICUBIC)
-    frame = Image.new("L", size, 255)
-    frame.paste(smaller, ((frame.width - smaller.width) // 2, (frame.height - smaller.height) // 2))
-    return frame.point(greys.round().astype(int).tolist()).convert("RGB")
+def reprinted_drawing(ink: Pixels, size: tuple[int, int], rng: random.Random) -> Planes:
+    """Return a grey drawing at another size in the middle of a frame, with other ink, paper and weight of line."""
+    share, darkest, paper = rng.uniform(*DRAWING_SIZE), rng.uniform(*INK), rng.uniform(*PAPER)
+    greys = (darkest + (paper - darkest) * np.linspace(0, 1, 256) ** rng.uniform(*LINE_WEIGHT)).round().astype(np.uint8)
+    height, width = (max(round(share * side), 1) for side in ink.shape)
+    smaller = Image.fromarray(ink).resize((width, height), Image.Resampling.HAMMING)
+    frame, left, top = np.full(size[::-1], greys[-1]), (size[0] - width) // 2, (size[1] - height) // 2
+    frame[top : top + height, left : left + width] = np.asarray(smaller.point(greys.tolist()))
+    no_colour = np.full((size[1] // 2, size[0] // 2), NEUTRAL, np.uint8)
+    return Planes(frame, no_colour, no_colour)

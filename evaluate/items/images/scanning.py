@@ -1,12 +1,17 @@
 """Making a clean drawing look like a scan of a print. Nothing moves, so every mark and answer stays right."""
 
+import functools
+import math
+
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFilter
+from PIL import Image
+
+from .pixels import WHITE, Pixels
 
 # Lengths are shares of the image's long side, so that the look survives when a model shrinks the image.
 BLUR = 0.0005
-GRAIN = 0.001  # the size of the smallest blotch
+MOST_BLOTCHES = 1000  # along the long side
 SPECKS = 0.0006  # the share of those blotches that are dust
 # Tones run from 0 for black to 1 for white.
 PAPER = (0.8, 0.95)  # its darkest and its lightest patch
@@ -14,28 +19,53 @@ PAPER_PATCHES = (3, 4)  # down and across
 INK_STRENGTH = (0.6, 1.0)  # toner lies unevenly
 PAPER_NOISE = 0.025  # enough to break up the steps between the palette's greys
 DUST = 0.45
+STEPS = 16  # of the paper's tone, from one of the palette's greys to the next
+WIDEST_AVERAGE = 16  # pixels; the sums of a wider one would not fit in 16 bits
 
 
-def as_scanned(greys: NDArray[np.uint8], white: int) -> NDArray[np.uint8]:
-    """Return greys from 0 to `white` with blur, uneven ink, grey paper and dust.
+def as_scanned(greys: Pixels) -> Pixels:
+    """Return the palette's greys with blur, uneven ink, grey paper and dust.
 
     The dirt depends only on the image's size, so a yes and its no get the same.
     """
     height, width = greys.shape
     long_side, rng = max(greys.shape), np.random.default_rng(greys.shape)
-    grain = max(GRAIN * long_side, 1)
-    blotches = (max(round(height / grain), 1), max(round(width / grain), 1))
+    grain = max(long_side / MOST_BLOTCHES, 1)
+    rows, columns = (max(round(side / grain), 1) for side in greys.shape)
+    strength, dirt = np.roll(_blotches(), rng.integers(MOST_BLOTCHES, size=2), (1, 2))[:, :rows, :columns]
+    patches = Image.fromarray((rng.uniform(*PAPER, PAPER_PATCHES) * WHITE * STEPS).astype(np.uint8))
+    paper = (np.asarray(patches.resize((columns, rows), Image.Resampling.BILINEAR)) + dirt).clip(0, WHITE * STEPS)
 
-    def spread(values: NDArray[np.float64], resampling: Image.Resampling) -> NDArray[np.float32]:
-        return np.asarray(Image.fromarray(values.astype(np.float32)).resize((width, height), resampling))
+    def spread(values: NDArray[np.int16]) -> Pixels:
+        return np.asarray(Image.fromarray(values.astype(np.uint8)).resize((width, height), Image.Resampling.NEAREST))
 
-    blurred = Image.fromarray(greys * np.uint8(255 // white)).filter(ImageFilter.GaussianBlur(BLUR * long_side))
-    ink = (1 - np.asarray(blurred, np.float32) / 255) * spread(
-        rng.uniform(*INK_STRENGTH, blotches), Image.Resampling.BILINEAR
-    )
-    dirt = rng.normal(0, PAPER_NOISE, blotches) - DUST * (rng.random(blotches) < SPECKS)
-    paper = spread(rng.uniform(*PAPER, PAPER_PATCHES), Image.Resampling.BILINEAR) + spread(
-        dirt, Image.Resampling.NEAREST
-    )
-    scanned: NDArray[np.uint8] = np.rint(white * (paper * (1 - ink)).clip(0, 1)).astype(np.uint8)
-    return scanned
+    # In whole numbers and in place, which is several times as quick.
+    tone = _blurred((WHITE - greys) * np.uint8(255 // WHITE), BLUR * long_side)
+    tone *= spread(strength)
+    tone >>= 8
+    np.subtract(256, tone, out=tone)
+    tone *= spread(paper)
+    tone += 256 * STEPS // 2
+    tone //= 256 * STEPS
+    return tone.astype(np.uint8)
+
+
+@functools.cache
+def _blotches() -> NDArray[np.int16]:
+    """Return each blotch's strength of ink in 256ths, and what it adds to the paper's tone."""
+    rng, shape = np.random.default_rng(0), (MOST_BLOTCHES, MOST_BLOTCHES)
+    dirt = rng.normal(0, PAPER_NOISE, shape) - DUST * (rng.random(shape) < SPECKS)
+    return np.array([256 * rng.uniform(*INK_STRENGTH, shape), np.rint(WHITE * STEPS * dirt)], np.int16)
+
+
+def _blurred(ink: Pixels, deviation: float) -> NDArray[np.uint16]:
+    """Average twice along each axis, which is close to a Gaussian blur and moves nothing."""
+    span = min(round(math.sqrt(6 * deviation**2 + 1)), WIDEST_AVERAGE)
+    sums = np.pad(ink, span - 1, "edge").astype(np.uint16)
+    for _ in range(2):
+        for _ in range(2):
+            length = len(sums) - span + 1
+            sums = functools.reduce(np.add, (sums[shift : shift + length] for shift in range(span)))
+        sums //= span**2
+        sums = sums.T
+    return sums

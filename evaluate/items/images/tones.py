@@ -8,7 +8,9 @@ import numpy as np
 import scipy  # loads ndimage on first use, so that the other suites never wait for it
 from PIL import Image
 
-from ifc2sheets.arrays import Bools, Floats, Ints
+from ifc2sheets.arrays import Bools, Floats
+
+from .pixels import Pixels, looked_up
 
 SUBJECT, GROUND, SKY = range(0, 160), range(160, 208), range(208, 256)
 
@@ -24,59 +26,65 @@ MOST_OF_ONE_LEVEL = 0.02
 LEVEL_BLUR = 8  # levels over which the counts are spread, so that a smooth wall gets no stripes
 
 
-def tones_of(image: Image.Image, is_exterior_render: bool) -> Image.Image:
+def tones_of(image: Image.Image, is_exterior_render: bool) -> Pixels:
     """Return a picture's tones. Only in an exterior render can sky and ground be told from the subject."""
-    grey = np.asarray(image.convert("L"))
+    in_grey = image.convert("L")
+    grey = np.asarray(in_grey)
     if not is_exterior_render:
-        return Image.fromarray(_ranked_levels(grey)[grey])
-    colours = np.asarray(image, np.int16)
+        return looked_up(_ranked_levels(in_grey.histogram()), grey)
     horizon = _horizon(grey)
-    sky, ground = _sky_and_ground(colours, horizon)
-    tones = _ranked_levels(grey[~(sky | ground)])[grey]
-    open_ground = np.maximum(grey[:, :EDGE_COLUMNS].max(1), grey[:, -EDGE_COLUMNS:].max(1)).clip(1)[:, None]
-    sunlight = (grey / open_ground.astype(np.float32) - SHADOW) / (1 - SHADOW)
-    tones[ground] = _in_range(sunlight[ground], GROUND)
-    toward_horizon = _in_range(np.arange(len(grey)) / max(horizon, 1), SKY)
-    return Image.fromarray(np.where(sky, toward_horizon[:, None], tones))
-
-
-def _in_range(shares: Floats, levels: range) -> Ints:
-    tones: Ints = np.rint(levels.start + shares.clip(0, 1) * (len(levels) - 1)).astype(np.uint8)
+    sky, ground = _sky_and_ground([np.asarray(band) for band in image.split()], horizon)
+    subject = Image.fromarray((~(sky | ground)).view(np.uint8))
+    tones = looked_up(_ranked_levels(in_grey.histogram(subject)), grey).copy()
+    rows = np.flatnonzero(ground.any(1))
+    open_ground = np.maximum(grey[rows, :EDGE_COLUMNS].max(1), grey[rows, -EDGE_COLUMNS:].max(1)).clip(1)[:, None]
+    sunlight = (grey[rows] / open_ground.astype(np.float32) - SHADOW) / (1 - SHADOW)
+    tones[rows] = np.where(ground[rows], _in_range(sunlight, GROUND), tones[rows])
+    np.copyto(tones, _in_range(np.arange(len(grey)) / max(horizon, 1), SKY)[:, None], where=sky)
     return tones
 
 
-def _ranked_levels(greys: Ints) -> Ints:
-    """Return the subject's tone for each of the 256 grey levels, by how many of these pixels are darker."""
-    counts = scipy.ndimage.gaussian_filter1d(np.bincount(greys.ravel(), minlength=256).astype(float), LEVEL_BLUR)
-    counts = np.minimum(counts, MOST_OF_ONE_LEVEL * greys.size)
+def _in_range(shares: Floats, levels: range) -> Pixels:
+    tones: Pixels = np.rint(levels.start + shares.clip(0, 1) * (len(levels) - 1)).astype(np.uint8)
+    return tones
+
+
+def _ranked_levels(histogram: list[int]) -> Pixels:
+    """Return the subject's tone for each of the 256 grey levels, by how many of the pixels are darker."""
+    counts = scipy.ndimage.gaussian_filter1d(np.array(histogram, float), LEVEL_BLUR)
+    counts = np.minimum(counts, MOST_OF_ONE_LEVEL * sum(histogram))
     return _in_range((np.cumsum(counts) - counts / 2) / max(counts.sum(), 1), SUBJECT)
 
 
-def _horizon(grey: Ints) -> int:
+def _horizon(grey: Pixels) -> int:
     """Return the first row of ground: where both edges of the picture begin to darken."""
     edges = np.maximum(grey[:, 0], grey[:, -1]).astype(int)
     return int(np.argmax(np.maximum.accumulate(edges) - edges >= HORIZON_STEP))
 
 
-def _sky_and_ground(colours: Ints, horizon: int) -> tuple[Bools, Bools]:
+def _sky_and_ground(bands: list[Pixels], horizon: int) -> tuple[Bools, Bools]:
     """Find what has the colour of the picture's edges, and the shadows that adjoin it on the ground."""
-    edges = np.maximum(colours[:, 0], colours[:, -1])[:, None]  # a shadow may reach one of them
-    off = np.abs(colours - edges)
-    difference = np.maximum(np.maximum(off[..., 0], off[..., 1]), off[..., 2])
-    above = np.arange(len(colours))[:, None] < horizon
-    green = 2 * colours[..., 1] - colours[..., 0] - colours[..., 2] >= 2 * LEAST_GREEN
+    difference = np.zeros_like(bands[0])
+    for band in bands:
+        edges = np.maximum(band[:, :1], band[:, -1:]).repeat(band.shape[1], 1)  # a shadow may reach one of them
+        np.maximum(difference, np.maximum(band, edges) - np.minimum(band, edges), out=difference)
+    above = (np.arange(len(difference))[:, None] < horizon).repeat(difference.shape[1], 1)
+    green = 2 * bands[1].astype(np.int16) - bands[0] - bands[2] >= 2 * LEAST_GREEN
     sky = _touching_edges(above & (difference <= SKY_TOLERANCE))
     ground = ~above & (difference <= GROUND_TOLERANCE)
-    if (green & above & ~sky).mean() < MOST_GREEN_ABOVE:  # or the building would be painted as a part of the ground
-        ground |= green & ~sky
+    if np.count_nonzero(green & above & ~sky) < MOST_GREEN_ABOVE * sky.size:
+        ground |= green & ~sky  # with more, the building would be painted as a part of the ground
     return sky, _touching_edges(ground)
 
 
 def _touching_edges(mask: Bools) -> Bools:
     """Return the connected parts of a mask that reach the left or the right edge."""
-    parts, count = scipy.ndimage.label(mask)
-    kept = np.zeros(count + 1, bool)
-    kept[parts[:, [0, -1]]] = True
-    kept[0] = False
-    found: Bools = kept[parts]
+    found, rows = np.zeros_like(mask), np.flatnonzero(mask.any(1))
+    if len(rows):
+        band = slice(rows[0], rows[-1] + 1)
+        parts, count = scipy.ndimage.label(mask[band])
+        kept = np.zeros(count + 1, bool)
+        kept[parts[:, [0, -1]]] = True
+        kept[0] = False
+        found[band] = kept.take(parts)
     return found

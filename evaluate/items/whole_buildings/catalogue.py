@@ -13,10 +13,10 @@ from ifc2sheets.arrays import Floats
 from ifc2sheets.records.copies import find_copies
 from ifc2sheets.runtime.progress import Progress
 
-from ..images.whole_pictures import DRAWINGS, WholePicture
+from ..images.whole_pictures import DRAWINGS, SMALLER_BY, WholePicture
 from ..questions import in_turn
 from ..sources import SourceBuilding
-from .likeness import COMPARED_SIZE, DECIMALS, amount_of_detail, clusters, describe
+from .likeness import DECIMALS, amount_of_detail, clusters, describe
 from .usable_pictures import faces_no_window, pictures_of
 
 SAME_PICTURE = 0.002  # the cosine distance below which two pictures differ only as two saved copies do
@@ -65,8 +65,8 @@ class PictureCatalogue:
 
     def _detail(self, picture: WholePicture) -> float:
         if picture not in self._details:  # in a few looks, as its own colours are never shown
-            shown = (replace(picture, look=look).image() for look in range(LOOKS_MEASURED))
-            details = [amount_of_detail(image.resize(COMPARED_SIZE, Image.Resampling.BOX)) for image in shown]
+            shown = (replace(picture, look=look).painted().brightness for look in range(LOOKS_MEASURED))
+            details = [amount_of_detail(Image.fromarray(greys).reduce(SMALLER_BY)) for greys in shown]
             self._details[picture] = round(fmean(details), DECIMALS)
         return self._details[picture]
 

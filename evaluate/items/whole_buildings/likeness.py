@@ -13,7 +13,6 @@ from ifc2sheets.runtime.workers import thread_pool
 from ..images.whole_pictures import WholePicture
 
 Descriptor = Callable[[Image.Image], Floats]
-COMPARED_SIZE = (256, 192)
 CELL, DIRECTIONS = 32, 8  # edges are counted in cells of this many pixels a side, and in this many directions
 TONE_WEIGHT = 0.5  # beside the edges, which say more about form
 DETAIL_WEIGHT = 0.7  # so that the amount of detail does not set the answer apart from the other choices
@@ -34,14 +33,16 @@ def edges_and_tones(image: Image.Image) -> Floats:
     """
     grey = image.convert("L")
     down, right = np.gradient(np.asarray(grey, float))
+    row, column = at_edges = np.nonzero((down != 0) | (right != 0))
+    down, right = down[at_edges], right[at_edges]
+    steps = np.sqrt(down**2 + right**2)
     direction = np.rint(np.arctan2(down, right) / np.pi * DIRECTIONS).astype(int) % DIRECTIONS
     rows, columns = grey.height // CELL, grey.width // CELL
-    row, column = np.indices(direction.shape) // CELL
-    bins = (row * columns + column) * DIRECTIONS + direction
-    edges = np.bincount(bins.ravel(), np.hypot(down, right).ravel(), rows * columns * DIRECTIONS)
+    bins = (row // CELL * columns + column // CELL) * DIRECTIONS + direction
+    edges = np.bincount(bins, steps, rows * columns * DIRECTIONS)
     tones = np.asarray(grey.reduce(CELL // 2), float).ravel()
     # As an angle, so that the product of two vectors falls with the ratio of their numbers of edge pixels.
-    detail = np.log1p((np.hypot(down, right) > EDGE_STEP).sum())
+    detail = np.log1p((steps > EDGE_STEP).sum())
     return np.concatenate(
         [
             _normalised(np.sqrt(edges)),
@@ -53,8 +54,9 @@ def edges_and_tones(image: Image.Image) -> Floats:
 
 def amount_of_detail(image: Image.Image) -> float:
     """Return the logarithm of how much a picture's tone changes from one pixel to the next."""
-    grey = np.asarray(image.convert("L"), float)
-    return float(np.log1p(np.abs(np.diff(grey, axis=0)).mean() + np.abs(np.diff(grey, axis=1)).mean()))
+    grey = np.asarray(image.convert("L"), np.int16)
+    steps = (np.abs(grey[1:] - grey[:-1]), np.abs(grey[:, 1:] - grey[:, :-1]))
+    return float(np.log1p(sum(each.sum(dtype=np.int32) / each.size for each in steps)))
 
 
 def pretrained(model: str) -> Descriptor:
@@ -74,7 +76,7 @@ def describe(pictures: list[WholePicture], embedding: str | None, progress: Prog
     """Return a unit vector for each picture. The more alike two pictures are, the nearer their product is to 1."""
     descriptor, vectors = pretrained(embedding) if embedding else edges_and_tones, {}
     with thread_pool(1 if embedding else None) as pool:
-        described = pool.map(lambda picture: descriptor(picture.original(COMPARED_SIZE)), pictures)
+        described = pool.map(lambda picture: descriptor(picture.unpainted().small), pictures)
         for picture, vector in zip(pictures, described, strict=True):
             vectors[picture] = _normalised(vector)
             progress("Comparing pictures", len(vectors), len(pictures))

@@ -14,12 +14,12 @@ from ifc2sheets.runtime.workers import thread_pool
 
 from ...sets import Guess, Item
 from ..audit.checks import guess_of
+from ..images.whole_pictures import SMALL_SIZE
 from ..questions import Question
 from .archetypes import LABELS
 from .likeness import amount_of_detail
 
 Properties: TypeAlias = dict[str, Floats]  # of one picture, by the name of the clue
-MEASURED_SIZE = (256, 192)  # a JPEG is much quicker to read at a quarter of its size
 COLOUR_BINS = 8  # for each channel
 DARK = 128  # of 255; what is darker counts as ink
 CHANCE = 1 / len(LABELS)
@@ -45,15 +45,16 @@ def measure_shortcuts(folder: Path, items: list[Item], questions: list[Question]
 
 def _properties(path: Path) -> Properties:
     with Image.open(path) as image:
-        image.draft("RGB", MEASURED_SIZE)
-        colours, grey = np.asarray(image.convert("RGB")), np.asarray(image.convert("L"), float)
-        detail = amount_of_detail(image)
-    bins = (colours // (256 // COLOUR_BINS)).reshape(-1, 3) @ (COLOUR_BINS**2, COLOUR_BINS, 1)
+        image.draft("RGB", SMALL_SIZE)  # a JPEG is much quicker to read at a quarter of its size
+        red, green, blue = (np.asarray(band) // (256 // COLOUR_BINS) for band in image.split())
+        grey = image.convert("L")
+    bins = ((red * COLOUR_BINS + green) * np.uint16(COLOUR_BINS) + blue).ravel()
+    levels = np.array(grey.histogram()) / len(bins)
     return {
         "colours": np.bincount(bins, minlength=COLOUR_BINS**3) / len(bins),
-        "brightness": np.array([grey.mean()]),
-        "ink": np.array([(grey < DARK).mean()]),
-        "detail": np.array([detail]),
+        "brightness": np.array([levels @ np.arange(256)]),
+        "ink": np.array([levels[:DARK].sum()]),
+        "detail": np.array([amount_of_detail(grey)]),
         "file size": np.log([path.stat().st_size]),
     }
 

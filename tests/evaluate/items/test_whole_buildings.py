@@ -1,9 +1,7 @@
-import functools
 import io
 import random
 import shutil
 from collections import Counter, defaultdict
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -152,9 +150,8 @@ def test_colours_tell_buildings_apart_in_their_folders_but_not_in_items(town, tm
     sources = tinted_town(town, tmp_path, origin)
     whole_buildings(sample := QuestionSample(sources, 0, "0", False, families={"views_to_view": 80, "odd_view": 80}))
     questions = [block[0][0] for block in sample.blocks]
-    original = functools.cache(lambda picture: picture.original((128, 96)))
-    before = colour_scores(questions, tmp_path / "before", lambda picture: original(replace(picture, look=0)))
-    after = colour_scores(questions, tmp_path / "after", lambda picture: picture.image((128, 96)))
+    before = colour_scores(questions, tmp_path / "before", lambda picture: picture.unpainted().small)
+    after = colour_scores(questions, tmp_path / "after", lambda picture: picture.shown()[1])
     assert len(before) == 2 and min(before) > 0.7 and max(after) <= 0.4
 
 
@@ -163,7 +160,7 @@ def test_sky_and_ground_are_found_in_a_render_and_never_in_its_walls(town, wall)
     render = Image.open(town / "b1" / "pictures" / "exterior-render-1.png")
     background = render.crop((0, 0, 1, 768)).resize(render.size)
     ImageDraw.Draw(background).rectangle((300, 200, 700, 560), fill=wall, outline=tuple(np.subtract(wall, 25)))
-    tones = np.asarray(tones_of(background, is_exterior_render=True))
+    tones = tones_of(background, is_exterior_render=True)
     assert tones[200:561, 300:701].max() in SUBJECT
     assert np.isin(tones[:190], SKY).all() and np.isin(tones[570:], GROUND).all()
 
@@ -219,9 +216,9 @@ def test_a_picture_shows_neither_its_sheets_margins_nor_its_files_comment(tmp_pa
         image = Image.new("RGB", size, "white")
         ImageDraw.Draw(image).rectangle((left, 50, left + 600, 350), outline="black", width=4)
         image.save(tmp_path / f"{name}.png")
-        pictures.append(WholePicture(name, name, "plan", tmp_path / f"{name}.png").as_jpeg())
+        pictures.append(WholePicture(name, name, "plan", tmp_path / f"{name}.png").shown()[0])
     image.save(tmp_path / "photo.jpg", comment="Villa")
-    photograph = WholePicture("c", "c", "exterior", tmp_path / "photo.jpg").as_jpeg()
+    photograph = WholePicture("c", "c", "exterior", tmp_path / "photo.jpg").shown()[0]
     assert pictures[0] == pictures[1] and b"Villa" not in photograph
     assert Image.open(io.BytesIO(photograph)).size == (1024, 768)
 
