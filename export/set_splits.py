@@ -11,7 +11,7 @@ from ifc2sheets.evaluate.copies import copies_in, split_keys
 from ifc2sheets.evaluate.opening import open_set
 from ifc2sheets.evaluate.running.prompts import Request, RequestImage, make_request
 from ifc2sheets.evaluate.running.runs import Settings
-from ifc2sheets.evaluate.running.shrinking import file_to_send
+from ifc2sheets.evaluate.running.shrinking import as_file
 from ifc2sheets.evaluate.sets import Answer, Item, ItemSet, read_answers, write_set
 from ifc2sheets.folders.caveats import Caveat
 from ifc2sheets.hashes import short_hash
@@ -139,7 +139,7 @@ def _items_by_split(
 
 def _write_image(image: RequestImage, folder: Path) -> str:
     """Name an image by its hash, so that equal ones are stored once."""
-    data = file_to_send(image.path, image.size, image.format)
+    data = as_file(image.path, image.size, image.format)
     name = f"images/{short_hash(data, digits=HASH_LETTERS)}.{'png' if image.format == 'PNG' else 'jpg'}"
     (folder / name).write_bytes(data)
     return name

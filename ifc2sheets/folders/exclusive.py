@@ -1,5 +1,6 @@
 """The one file lock, which lets a single command at a time write to a folder."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,7 @@ import filelock
 
 from ..errors import InputError
 
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 MARKER_SUFFIX = ".in-use"
 PATIENCE_S = 1.0  # outlasts a reviewer's decision, which holds the lock only while one line is written
 _held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
@@ -17,6 +19,17 @@ _held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
 
 class FolderInUse(InputError):
     """Another command is writing to the folder."""
+
+
+@contextmanager
+def naming_full_disk(path: Path) -> Iterator[None]:
+    """Give this path to the error of a full disk, which has none when it comes from writing to an open file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in DISK_FULL and not error.filename:
+            error.filename = str(path)
+        raise
 
 
 @contextmanager
@@ -33,7 +46,7 @@ def exclusive_use(folder: Path, patience: float = PATIENCE_S, *, is_reentrant: b
         lock = filelock.FileLock(marker, thread_local=False).acquire(timeout=patience)
     except filelock.Timeout:
         raise FolderInUse(f"Another command is using {folder}; wait for it to end") from None
-    with lock:
+    with lock, naming_full_disk(folder):
         _held.set(_held.get() | {marker})
         try:
             yield

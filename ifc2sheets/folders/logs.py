@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ..records.base import as_line, is_whole
+from .exclusive import naming_full_disk
 
 SEAL_DIGITS = 16
 SEALED_LINE = re.compile(rb'(.*),"seal":"([0-9a-f]{%d})"\}\n' % SEAL_DIGITS, re.DOTALL)
@@ -26,15 +27,11 @@ class SealedLog:
         """Add a record, and return once it is on disk."""
         body = as_line(record).removesuffix(b"}\n")
         line = b'%s,"seal":"%s"}\n' % (body, _seal(self._hash, body))
-        try:
-            with self._path.open("ab") as file:
-                file.truncate(self._length)
-                file.write(line)
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            error.filename = str(self._path)  # a full disk's error has none
-            raise
+        with naming_full_disk(self._path), self._path.open("ab") as file:
+            file.truncate(self._length)
+            file.write(line)
+            file.flush()
+            os.fsync(file.fileno())
         self._hash.update(line)
         self._length += len(line)
 

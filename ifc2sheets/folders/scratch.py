@@ -1,15 +1,13 @@
 """Working folders that the next command removes if their owner was killed."""
 
-import errno
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .exclusive import FolderInUse, exclusive_use, has_marker
+from .exclusive import DISK_FULL, FolderInUse, exclusive_use, has_marker
 
-DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 PARTIAL = ".partial"
 
 
@@ -30,7 +28,7 @@ def working_folder(final: Path, mode: int = 0o777) -> Iterator[Path]:
             finally:
                 shutil.rmtree(folder, ignore_errors=True)
     except OSError as error:
-        if error.errno in DISK_FULL and (not error.filename or str(error.filename).startswith(str(folder))):
+        if error.errno in DISK_FULL and str(error.filename).startswith(str(folder)):
             error.filename = str(final)
         raise
 

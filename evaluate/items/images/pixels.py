@@ -50,12 +50,15 @@ def as_small_png(pixels: Pixels) -> bytes:
     return file.getvalue()
 
 
-def resized(image: Image.Image, size: tuple[int, int]) -> Pixels:
-    """Return an image with the palette at another size. Its greys are blended, and its tints keep sharp edges."""
-    greys = Image.fromarray(np.asarray(image) & WHITE).resize(size, Image.Resampling.HAMMING)
-    tints = np.asarray(image.resize(size, Image.Resampling.NEAREST)) & (255 - WHITE)
-    pixels: Pixels = np.asarray(greys) | tints
-    return pixels
+def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    """Return the pixels at another size. Their greys are blended, and their tints keep sharp edges."""
+    smaller = np.array(Image.fromarray(pixels & WHITE).resize(size, Image.Resampling.HAMMING))
+    rows, columns = (
+        ((np.arange(new) + 0.5) * old / new).astype(int) for old, new in zip(pixels.shape, size[::-1], strict=True)
+    )
+    is_marked = (pixels.max(1) > WHITE)[rows]
+    smaller[is_marked] |= pixels[rows[is_marked]].take(columns, 1) & (255 - WHITE)
+    return smaller
 
 
 def on_paper(frame: ImageFrame, drawing: Pixels) -> Pixels:

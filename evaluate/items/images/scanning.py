@@ -19,6 +19,7 @@ PAPER_PATCHES = (3, 4)  # down and across
 INK_STRENGTH = (0.6, 1.0)  # toner lies unevenly
 PAPER_NOISE = 0.025  # enough to break up the steps between the palette's greys
 DUST = 0.45
+BAND_ROWS = 64  # few enough to stay in the processor's cache
 STEPS = 16  # of the paper's tone, from one of the palette's greys to the next
 WIDEST_AVERAGE = 16  # pixels; the sums of a wider one would not fit in 16 bits
 
@@ -36,18 +37,16 @@ def as_scanned(greys: Pixels) -> Pixels:
     patches = Image.fromarray((rng.uniform(*PAPER, PAPER_PATCHES) * WHITE * STEPS).astype(np.uint8))
     paper = (np.asarray(patches.resize((columns, rows), Image.Resampling.BILINEAR)) + dirt).clip(0, WHITE * STEPS)
 
-    def spread(values: NDArray[np.int16]) -> Pixels:
-        return np.asarray(Image.fromarray(values.astype(np.uint8)).resize((width, height), Image.Resampling.NEAREST))
-
-    # In whole numbers and in place, which is several times as quick.
-    tone = _blurred((WHITE - greys) * np.uint8(255 // WHITE), BLUR * long_side)
-    tone *= spread(strength)
-    tone >>= 8
-    np.subtract(256, tone, out=tone)
-    tone *= spread(paper)
-    tone += 256 * STEPS // 2
-    tone //= 256 * STEPS
-    return tone.astype(np.uint8)
+    row_of, column_of = (np.arange(side) * count // side for side, count in ((height, rows), (width, columns)))
+    strength, paper = (values.astype(np.uint8).take(column_of, 1) for values in (strength, paper))
+    span = min(round(math.sqrt(6 * (BLUR * long_side) ** 2 + 1)), WIDEST_AVERAGE)
+    padded, scanned = np.pad(greys, span - 1, "edge"), np.empty_like(greys)
+    for top in range(0, height, BAND_ROWS):
+        band = slice(top, top + BAND_ROWS)
+        ink = _blurred((WHITE - padded[top : band.stop + 2 * (span - 1)]) * np.uint16(255 // WHITE), span)
+        tone = (256 - (ink * strength[row_of[band]] >> 8)) * paper[row_of[band]]
+        scanned[band] = (tone + 256 * STEPS // 2) // (256 * STEPS)
+    return scanned
 
 
 @functools.cache
@@ -58,14 +57,11 @@ def _blotches() -> NDArray[np.int16]:
     return np.array([256 * rng.uniform(*INK_STRENGTH, shape), np.rint(WHITE * STEPS * dirt)], np.int16)
 
 
-def _blurred(ink: Pixels, deviation: float) -> NDArray[np.uint16]:
-    """Average twice along each axis, which is close to a Gaussian blur and moves nothing."""
-    span = min(round(math.sqrt(6 * deviation**2 + 1)), WIDEST_AVERAGE)
-    sums = np.pad(ink, span - 1, "edge").astype(np.uint16)
+def _blurred(sums: NDArray[np.uint16], span: int) -> NDArray[np.uint16]:
+    """Average twice along each axis, which is close to a Gaussian blur. Each edge loses `span` - 1 pixels."""
     for _ in range(2):
         for _ in range(2):
             length = len(sums) - span + 1
             sums = functools.reduce(np.add, (sums[shift : shift + length] for shift in range(span)))
-        sums //= span**2
-        sums = sums.T
+        sums = sums.T // span**2
     return sums
