@@ -8,6 +8,7 @@ import time
 import pytest
 from ifc_models import one_room
 
+from ifc2sheets.folders.replacing import updated_in_place
 from ifc2sheets.folders.scratch import scratch_folder, working_folder
 from ifc2sheets.runtime import progress
 
@@ -40,8 +41,10 @@ def test_under_a_memory_cap_one_line_says_what_is_needed(tmp_path, limit, gigaby
     assert line.endswith(f"may use {gigabytes} GB")
 
 
-def test_a_full_disk_is_named(tmp_path):
-    with pytest.raises(OSError) as caught, working_folder(tmp_path / "out") as folder:
+@pytest.mark.parametrize("writing", [working_folder, lambda path: updated_in_place(path, "corpus")])
+def test_a_full_disk_is_named(tmp_path, writing):
+    with pytest.raises(OSError) as caught, writing(tmp_path / "out") as folder:
+        folder = folder or tmp_path / "out"
         (folder / "image.png").symlink_to("/dev/full")
         (folder / "image.png").write_bytes(b"pixels")
     assert (caught.value.filename, caught.value.strerror) == (str(tmp_path / "out"), "No space left on device")

@@ -1,5 +1,6 @@
 """A careful reader can answer every item: marks are unambiguous, and wrong answers differ visibly."""
 
+import gc
 import random
 from collections import Counter
 
@@ -17,7 +18,7 @@ from ifc2sheets.evaluate.items.families.registration import section_registration
 from ifc2sheets.evaluate.items.families.symmetry import twin_facades
 from ifc2sheets.evaluate.items.framing import QuestionDesign
 from ifc2sheets.evaluate.items.sampling import QuestionSample
-from ifc2sheets.evaluate.items.sources import SourceBuilding
+from ifc2sheets.evaluate.items.sources import SourceBuilding, SourceDrawing
 from ifc2sheets.evaluate.items.suite_list import SUITES
 from ifc2sheets.records import Building, BuildingFolder, Target, Visibility
 
@@ -230,6 +231,15 @@ def test_a_room_that_is_alone_on_its_storey_is_not_asked_about(house, house_copy
 
     assert "Bedroom" in rooms_asked(house)
     assert "Bedroom" not in rooms_asked(rewrite(house_copy, keep_one_room_upstairs))
+
+
+def test_counting_items_keeps_no_building_in_memory(house):
+    def drawings_held():
+        gc.collect()
+        return sum(type(each) is SourceDrawing for each in gc.get_objects())
+
+    before = drawings_held()
+    assert sum(supply(house.path).values()) > 0 and drawings_held() == before
 
 
 def test_twin_facades_are_never_asked_about(sample, tmp_path):

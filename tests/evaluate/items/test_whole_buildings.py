@@ -257,3 +257,16 @@ def test_the_answer_is_no_nearer_to_its_references_in_detail_than_the_other_choi
     chooser = PictureChooser(catalogue, ARCHETYPES["views_to_view"], list(catalogue._by_building), rng)
     ranks = [catalogue.detail_ranks(*chosen) for chosen in islice(chooser.questions(), 80)]
     assert len(ranks) == 80 and np.mean(ranks, axis=0).max() < 0.29
+
+
+def test_a_family_that_can_be_guessed_leaves_nothing_behind(town, tmp_path, monkeypatch):
+    def leaking(folder, items, questions, progress):
+        guesses = measure_shortcuts(folder, items, questions, progress)
+        return [guess.model_copy(update={"accuracy": 1.1 * (guess.family == "odd_view")}) for guess in guesses]
+
+    monkeypatch.setattr("ifc2sheets.evaluate.items.whole_buildings.shortcuts.measure_shortcuts", leaking)
+    made = make_items(town, tmp_path / "set", "buildings", families={"odd_view": 4, "odd_mixed": 4})
+    assert made.about.counts == {"odd_mixed": 4} and {guess.family for guess in made.about.guesses} == {"odd_mixed"}
+    assert any(note.startswith("odd_view is left out") for note in made.about.notes) and not verify(made.path)
+    files = {path.relative_to(made.path).as_posix() for path in made.path.glob("*/*")}
+    assert files == {"contact-sheets/odd_mixed-01.jpg", *(name for item in made.items for name in item.images)}
