@@ -8,7 +8,9 @@ from pathlib import Path
 
 import click
 
+from .commands import commands
 from .measure import command, heading, measure, median, row
+from .throughput import cluster, corpus, per_item, thousand
 
 HOUSE = Path(__file__).parents[1] / "examples" / "house.ifc"
 COMPARED = ("ac20-fzk-haus", "duplex-apartment", "nibs-office", "ac20-institute-var-2")
@@ -93,13 +95,6 @@ def _megabytes_an_item(item_set: Path) -> float:
     return sum(image.stat().st_size for image in (item_set / "images").iterdir()) / 1e6 / count
 
 
-def corpus(models: Path, work: Path) -> None:
-    heading("all sample models", "s")
-    builds = (command("build", model, "-o", work / "apart" / model.stem) for model in sorted(models.glob("*.ifc")))
-    row("`build`, one after another", sum(cost.seconds for cost in builds))
-    row("`corpus`", command("corpus", models, "-o", work / "corpus").seconds)
-
-
 def renders(models: Path, work: Path) -> None:
     command("build", HOUSE, "-o", work / "house", "--renders")  # compiles their kernels
     heading("with `--renders`", "build, s", "build, GB")
@@ -117,7 +112,8 @@ def review(models: Path, work: Path) -> None:
         row(name, seconds)
 
 
-TABLES = {table.__name__: table for table in (peer, dense, growth, largest, start, items, renders, review, corpus)}
+OF_ONE_BUILD = (peer, dense, growth, largest, start, renders, review)
+TABLES = {table.__name__: table for table in (*OF_ONE_BUILD, items, per_item, corpus, cluster, commands, thousand)}
 
 
 @click.command()
@@ -129,7 +125,8 @@ def main(tables: tuple[str, ...], samples: str) -> None:
     with tempfile.TemporaryDirectory() as work:
         command("build", HOUSE, "-o", Path(work, "house"))  # compiles the kernels
         for name in tables or TABLES:
-            TABLES[name](Path(samples, "models"), Path(work))
+            TABLES[name](Path(samples, "models").absolute(), Path(work))
 
 
-main()
+if __name__ == "__main__":  # Dask's workers import this module
+    main()

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-MESSAGE = {"role": "assistant", "content": "ANSWER: yes\nREASON: It is quick."}
+TEXT = "QUESTION: What do the drawings give for the marked part?\nVERDICT: pass\nANSWER: yes\nREASON: It is quick."
+MESSAGE = {"role": "assistant", "content": TEXT}  # it serves each role of `compose` too
 REPLY = json.dumps({"model": "instant", "choices": [{"message": MESSAGE, "finish_reason": "stop"}]}).encode()
 
 

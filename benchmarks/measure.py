@@ -25,21 +25,27 @@ class Cost(NamedTuple):
     gigabytes: float  # the peak of their resident memory
 
 
-def measure(*arguments: str | Path, environment: dict[str, str] | None = None) -> Cost:
-    """Run Python once with these arguments."""
-    peak, ended = 0, threading.Event()
+def measure(
+    *arguments: str | Path,
+    environment: dict[str, str] | None = None,
+    folder: Path | None = None,
+    memory: list[int] | None = None,
+) -> Cost:
+    """Run Python once with these arguments, in a folder. `memory` gets the resident bytes at even times."""
+    memory, ended = [] if memory is None else memory, threading.Event()
+    cpu_seconds: dict[psutil.Process, float] = {}  # the system's own sum lacks the workers that nobody waited for
 
     def watch(process: psutil.Process) -> None:
-        nonlocal peak
         while not ended.wait(SAMPLE_EVERY_S):
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                family = (process, *process.children(recursive=True))
+                memory.append(sum(each.memory_info().rss for each in family))
+                cpu_seconds.update({each: sum(each.cpu_times()[:2]) for each in family})
 
     with tempfile.TemporaryFile() as log:
         start = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, *arguments], stdout=log, stderr=log, env=os.environ | AS_INSTALLED | (environment or {})
-        )
+        variables = os.environ | AS_INSTALLED | (environment or {})
+        process = subprocess.Popen([sys.executable, *arguments], stdout=log, stderr=log, env=variables, cwd=folder)
         threading.Thread(target=watch, args=[psutil.Process(process.pid)], daemon=True).start()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
@@ -49,7 +55,8 @@ def measure(*arguments: str | Path, environment: dict[str, str] | None = None) -
             log.seek(0)
             sys.exit(f"{arguments} failed:\n{log.read().decode(errors='replace')}")
     largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, max(peak, largest) / 1e9)
+    used = max(usage.ru_utime + usage.ru_stime, sum(list(cpu_seconds.values())))
+    return Cost(seconds, used, max([largest, *memory]) / 1e9)
 
 
 def median(costs: list[Cost]) -> Cost:

@@ -4,7 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
-Owner, Result = TypeVar("Owner"), TypeVar("Result")
+Owner = TypeVar("Owner")
+Result = TypeVar("Result")
 Others = TypeVarTuple("Others")
 
 
@@ -15,9 +16,9 @@ def remembered(function: Callable[[Owner, *Others], Result]) -> Callable[[Owner,
     @functools.wraps(function)
     def recall(owner: Owner, *others: *Others) -> Result:
         try:
-            known: Result = vars(owner)[name][others]
+            known: Result = owner.__dict__[name][others]
         except KeyError:
-            known = vars(owner).setdefault(name, {})[others] = function(owner, *others)
+            known = owner.__dict__.setdefault(name, {})[others] = function(owner, *others)
         return known
 
     return recall

@@ -102,7 +102,7 @@ def _subject_colours(rng: random.Random) -> list[Floats]:
 
 def _gradient(colours: list[Floats], steps: int) -> Floats:
     """Return (steps, 3) colours that pass evenly through the given ones."""
-    return _blends(len(colours), steps) @ np.array(colours)
+    return np.asarray(_blends(len(colours), steps) @ colours)
 
 
 @functools.cache
@@ -123,7 +123,7 @@ def _uneven_light(shape: tuple[int, ...], rng: random.Random) -> NDArray[np.uint
     deepest, (columns, rows) = rng.uniform(*DEEPEST_SHADE), LIGHT_PATCHES
     patches = np.array([[256 * (1 - rng.uniform(0, deepest)) for _ in range(columns)] for _ in range(rows)], "f4")
     light = _spread(rows, shape[0] // ROWS_SHADED_ALIKE).T @ patches @ _spread(columns, shape[1])
-    return np.minimum(light, 256).astype(np.uint16)[:, None]
+    return np.asarray(np.minimum(light, 256), np.uint16)[:, None]
 
 
 def reprinted_drawing(ink: Pixels, size: tuple[int, int], rng: random.Random) -> Planes:

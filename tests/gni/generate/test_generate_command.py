@@ -10,7 +10,7 @@ import ifcopenshell
 import pytest
 
 from ifc2sheets import InputError
-from ifc2sheets.gni.generate import draw_design, load_recipe, read_design, write_design
+from ifc2sheets.gni.generate import draw_design, generate, load_recipe, read_design, write_design
 from ifc2sheets.records import verify
 
 DOCS = (Path(__file__).parents[3] / "docs" / "guides/generate.md").read_text("utf-8")
@@ -41,6 +41,14 @@ def test_a_building_is_the_same_whatever_the_count_and_the_process(cli, tmp_path
     assert not verify(tmp_path / "two")
     again = write_design(read_design(tmp_path / "one" / "house-5-0000.design.json"), tmp_path / "again.ifc")
     assert again.read_bytes() == (tmp_path / "one" / "house-5-0000.ifc").read_bytes()
+
+
+def test_workers_write_the_same_buildings_in_order(tmp_path, monkeypatch):
+    alone = generate(2, tmp_path / "alone", seed=5, kind="house")
+    monkeypatch.setattr("ifc2sheets.gni.generate.batch.FEWEST_FOR_WORKERS", 2)
+    monkeypatch.setattr("ifc2sheets.gni.generate.batch.BATCH", 1)
+    shared = generate(2, tmp_path / "shared", seed=5, kind="house")
+    assert [path.read_bytes() for path in shared] == [path.read_bytes() for path in alone]
 
 
 def test_a_folder_of_the_users_is_left_alone(cli, tmp_path):
