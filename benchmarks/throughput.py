@@ -40,9 +40,7 @@ def corpus(models: Path, work: Path) -> None:
         files.append(
             {(each.name, *file) for each in output.glob("buildings/*") for file in read_lock(each).files.items()}
         )
-    print(
-        f"\n{len(files[1] & files[0]):,} of the {len(files[1]):,} files without sheets have the same bytes as with them."
-    )
+    print(f"\n{len(files[1] & files[0]):,} of the {len(files[1]):,} files without sheets have the same bytes.")
 
 
 def thousand(models: Path, work: Path) -> None:
