@@ -4,18 +4,19 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
 
 from ifc2sheets import records
-from ifc2sheets.arrays import Floats, object_array
+from ifc2sheets.arrays import Floats, Shape, object_array
 from ifc2sheets.errors import InputError
 from ifc2sheets.model.model import Model
 from ifc2sheets.projection.project import Projection, project
 from ifc2sheets.records.drawn_lines import DrawnLines, write_drawn_lines
 from ifc2sheets.records.schema import DrawingPart
+from ifc2sheets.sheets.details.extra_sheets import ExtraSheets
 from ifc2sheets.sheets.display import ON_QUESTION_IMAGE, DisplayList, Layer
 from ifc2sheets.sheets.drafting.build_ups import BuildUps
 from ifc2sheets.sheets.drafting.compose import compose_drawing
@@ -26,14 +27,15 @@ from ifc2sheets.sheets.fitting.match_lines import cut_parts, draw_match_lines
 from ifc2sheets.sheets.layout.binding import DrawingInSet
 from ifc2sheets.sheets.layout.key_diagrams import trace_outline
 from ifc2sheets.sheets.layout.legend import legend_entries
-from ifc2sheets.sheets.layout.placing import PlacedDrawing, place_drawing, place_pane, write_title
+from ifc2sheets.sheets.layout.placing import OwnSheet, place_drawing, place_pane, write_title
 from ifc2sheets.sheets.layout.set_plan import Pane, PlannedSheet, SetPlan
-from ifc2sheets.sheets.layout.title_block import ProjectDetails
+from ifc2sheets.sheets.layout.title_block import ProjectDetails, SheetLabel
+from ifc2sheets.sheets.paper import Paper
 from ifc2sheets.sheets.style import Style
 from ifc2sheets.sheets.views import PlannedView
 from ifc2sheets.sheets.writers.cad_layers import CadLayers
 from ifc2sheets.sheets.writers.pdf import PdfContent
-from ifc2sheets.sheets.writers.pdf_set import POINTS_PER_MM
+from ifc2sheets.sheets.writers.pdf_set import POINTS_PER_MM, SetPage
 from ifc2sheets.sheets.writers.png import write_png
 from ifc2sheets.sheets.writers.svg import write_svg
 
@@ -47,15 +49,6 @@ FINEST_DEPTH_STEP = 0.001  # metres
 NOTES = (Layer.ROOMS, Layer.DIMENSIONS, Layer.INTERIOR_DIMENSIONS)
 
 
-class OwnSheet(NamedTuple):
-    """What a drawing's SVG and DXF hold, but for the title block."""
-
-    placed: PlacedDrawing
-    content: DisplayList
-    flat: DisplayList
-    origin: tuple[float, float]  # of the building's frame
-
-
 @dataclass(frozen=True)
 class FinishedDrawing:
     """What the building's records and its PDF need of one drawing."""
@@ -65,6 +58,7 @@ class FinishedDrawing:
     in_set: DrawingInSet | None  # None without sheets
     warnings: list[str]
     notes: DisplayList  # its room names and dimensions
+    extras: list[OwnSheet]  # the details that are made from it
     own_sheet: OwnSheet | None  # kept only for siblings, which give it their own title block
 
 
@@ -81,6 +75,7 @@ class DrawingSet:
     details: ProjectDetails
     folder: Path
     style: Style
+    extras: ExtraSheets
 
     @cached_property
     def build_ups(self) -> BuildUps:
@@ -98,7 +93,8 @@ class DrawingSet:
         if view.level is not None:
             targets += recorder.lines(self.views, self.spans)
         anchors = np.array([target.anchor for target in targets if target.strict]).reshape(-1, 2)
-        compose_drawing(draft, self.views, rooms, anchors, self.options.sheets)
+        compose_drawing(draft, self.views + self.extras.stepped_views, rooms, anchors, self.options.sheets)
+        extras = self.extras.draw_details(draft, rooms)
         placed = place_drawing(draft, self.plan)
         if self.options.sheets:
             draw_match_lines(draft, self.plan)
@@ -120,8 +116,8 @@ class DrawingSet:
         in_set, own_sheet = None, None
         if self.options.sheets:
             x, y = draft.place(np.zeros(2))[0].tolist()
-            own_sheet = OwnSheet(placed, draft.content, flat, (x, y))
-            self.write_sheet(view, own_sheet)
+            own_sheet = OwnSheet(placed, draft.content, flat, (x, y), view.kind == "plan")
+            self.write_sheet(own_sheet)
             panes = [(place, PdfContent(content)) for place, content in parts] or [(placed, pdf)]
             in_set = DrawingInSet(view, panes, legend_entries(draft.content), trace_outline(view, draft.projection))
         return FinishedDrawing(
@@ -130,20 +126,34 @@ class DrawingSet:
             in_set,
             draft.warnings,
             draft.content.where(NOTES.__contains__),
+            extras,
             own_sheet if self.options.edits else None,
         )
 
-    def write_sheet(self, view: PlannedView, own: OwnSheet) -> None:
+    def write_sheet(self, own: OwnSheet) -> None:
         """Write a drawing's own SVG and DXF."""
-        write_svg(self.folder / "sheets" / f"{view.drawing_id}.svg", own.placed.trimmed(own.flat, self.details))
+        name = own.placed.drawing_id
+        write_svg(self.folder / "sheets" / f"{name}.svg", own.placed.trimmed(own.flat, self.details))
         if self.options.dxf:
             from ifc2sheets.sheets.writers.dxf import write_dxf
 
             sheet = own.placed.alone(own.content, self.details)
-            layers = CadLayers({each.entity_id: each.category for each in self.model.drawn}, view.kind == "plan")
-            write_dxf(
-                self.folder / "sheets" / f"{view.drawing_id}.dxf", sheet, own.origin, self.plan.paper.imperial, layers
-            )
+            layers = CadLayers({each.entity_id: each.category for each in self.model.drawn}, own.is_plan)
+            write_dxf(self.folder / "sheets" / f"{name}.dxf", sheet, own.origin, self.plan.paper.imperial, layers)
+
+    def extra_pages(self, finished: list[FinishedDrawing]) -> dict[SheetLabel, SetPage]:
+        """Draw the stepped sections, write the files of all extra drawings, and return their pages."""
+
+        def begin(view: PlannedView, paper: Paper) -> tuple[SheetDraft, dict[int, Shape]]:
+            draft = replace(self._begin(view), paper=paper)
+            return draft, room_regions(draft)
+
+        drawn = [extra for drawing in finished for extra in drawing.extras] + self.extras.draw_stepped(
+            begin, self.model
+        )
+        for own in drawn:
+            self.write_sheet(own)
+        return self.extras.pages(drawn, self.details)
 
     def _begin(self, view: PlannedView) -> SheetDraft:
         """Project the view, and return a draft on which nothing is drawn yet."""

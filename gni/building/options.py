@@ -3,12 +3,14 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Literal, get_args, get_type_hints
+from typing import Literal, NamedTuple, get_args, get_type_hints
 
 from ifc2sheets.arguments import as_tuple, check_range
 from ifc2sheets.errors import InputError
 from ifc2sheets.prose import printable
+from ifc2sheets.rectangles import XY
 from ifc2sheets.sheets.paper import parse_paper, parse_scale
 from ifc2sheets.sheets.style import DEFAULT_STYLE, STYLE_NAMES
 from ifc2sheets.strictness import MIN_FRACTION, MIN_INSET, MIN_LENGTH
@@ -17,6 +19,8 @@ USUAL_CUT_HEIGHT = 1.2  # metres above the floor
 DRAWING_KINDS = ("plan", "elevation", "section")
 MOST_EDITS = 1000
 MOST_SECTIONS = 26  # one for each letter
+MOST_SECTION_POINTS = 24
+ON_LINE = 0.03  # metres; a point of a section that strays less from a run lies on it
 METRES = {"": 1.0, "m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "'": 0.3048, "in": 0.0254, '"': 0.0254}
 LOOKS = {"x": {None: 1.0, "right": 1.0, "left": -1.0}, "y": {None: 1.0, "up": 1.0, "down": -1.0}}
 # The options that the title block shows, each with the most characters that it has room for.
@@ -146,19 +150,54 @@ def parse_length(text: str) -> float:
     return float(match[1]) * METRES[match[2]]
 
 
-def parse_section(text: str) -> tuple[tuple[float, float], tuple[float, float]]:
-    """Return a point on a section's line, and its direction of view, from `x=4.5`, `y=3:down` or `0,2:10,6`.
+class SectionLine(NamedTuple):
+    """Where a section cuts, in the user's coordinates."""
 
-    A section through two points looks to the left of the way from the first to the second.
+    point: XY  # on its line, or on its first run
+    ahead: XY  # its direction of view
+    steps: tuple[XY, ...] = ()  # where each later run of a stepped section begins
+
+
+def parse_section(text: str) -> SectionLine:
+    """Read `x=4.5`, `y=3:down`, `0,2:10,6`, or more points for a stepped section, as in `0,2:5,2:5,6:10,6`.
+
+    A section through points looks to the left of the way from the first to the last.
     """
     if match := re.fullmatch(r"\s*([xy])\s*=([^:]+)(?::\s*(\w+)\s*)?", text.lower()):
         sign = LOOKS[match[1]].get(match[3])
         if sign is not None:
             place = parse_length(match[2])
-            return ((place, 0.0), (sign, 0.0)) if match[1] == "x" else ((0.0, place), (0.0, sign))
-    elif match := re.fullmatch(r"([^,:]+),([^,:]+)(?::|\bto\b)([^,:]+),([^,:]+)", re.sub("[()]", "", text.lower())):
-        x0, y0, x1, y1 = map(parse_length, match.groups())
-        if not (length := math.hypot(x1 - x0, y1 - y0)):
-            raise InputError(f"The section {text!r} needs two different points")
-        return (x0, y0), ((y0 - y1) / length + 0, (x1 - x0) / length + 0)
-    raise InputError(f"{text!r} is not a section; write x=4.5, x=4.5:left, y=3, y=3:down, or two points as 0,2:10,6.5")
+            return SectionLine((place, 0.0), (sign, 0.0)) if match[1] == "x" else SectionLine((0.0, place), (0.0, sign))
+    else:
+        pairs = [point.split(",") for point in re.split(r":|\bto\b", re.sub("[()]", "", text.lower()))]
+        if len(pairs) > 1 and all(len(pair) == 2 and all(pair) for pair in pairs):
+            return _line_through([complex(*map(parse_length, pair)) for pair in pairs], text)
+    raise InputError(
+        f"{text!r} is not a section; write x=4.5, x=4.5:left, y=3, y=3:down, two points as 0,2:10,6.5, "
+        "or more for a stepped section, as 0,2:5,2:5,6:10,6"
+    )
+
+
+def _line_through(points: list[complex], text: str) -> SectionLine:
+    """Return parallel runs through all the points. Between two that lie aslant, the step is halfway."""
+    points = [point for point, _ in groupby(points)]
+    if len(points) < 2:
+        raise InputError(f"The section {text!r} needs two different points")
+    if len(points) > MOST_SECTION_POINTS:
+        raise InputError(f"A section has {len(points)} points, past the limit of {MOST_SECTION_POINTS}")
+    legs, whole = [end - start for start, end in pairwise(points)], points[-1] - points[0]
+    along = legs[0] / abs(legs[0])
+    if any(min(abs((leg / along).real), abs((leg / along).imag)) > ON_LINE for leg in legs):
+        along = max((1, -1, 1j, -1j), key=lambda way: (whole / way).real)
+    local, steps = [point / along for point in points], []
+    depth = local[0].imag
+    for start, end in pairwise(local):
+        if end.real < start.real - ON_LINE:
+            raise InputError(f"The section {text!r} turns back; give its points in order, from one end to the other")
+        if abs(end.imag - depth) > ON_LINE:
+            depth, middle = end.imag, (start.real + end.real) / 2
+            steps = [*(step for step in steps if step.real < middle - ON_LINE), complex(middle, depth)]
+    point, ahead, *later = (
+        (each.real + 0, each.imag + 0) for each in (points[0], along * 1j, *(s * along for s in steps))
+    )
+    return SectionLine(point, ahead, tuple(later))

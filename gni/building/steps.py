@@ -28,6 +28,7 @@ from ifc2sheets.runtime.crew import Crew
 from ifc2sheets.runtime.imports import without_module
 from ifc2sheets.runtime.progress import Progress
 from ifc2sheets.runtime.workers import worker_count
+from ifc2sheets.sheets.details.extra_sheets import ExtraSheets, plan_extras
 from ifc2sheets.sheets.layout.binding import cover_page, drawing_pages, schedule_pages
 from ifc2sheets.sheets.layout.logo import trace_logo
 from ifc2sheets.sheets.layout.perspective import cover_perspective
@@ -41,7 +42,7 @@ from .helpers import HELPER_PRELOAD, helper_count
 from .measures import measure
 from .options import BuildOptions
 from .view_lines import section_spans
-from .views import choose_views
+from .views import choose_views, stepped_sections
 
 TERMS = ("url", "licence", "attribution", "redistributable")  # the options that are recorded with the source
 PIXELS_AT_ONCE = 400_000_000  # about 16 bytes each, over all threads
@@ -147,7 +148,9 @@ def _plan_drawings(
         words=style.words,
     )
     record_random_style(folder, style)
-    return DrawingSet(building_id, model, options, views, spans, plan, details, folder.absolute(), style)
+    stepped = stepped_sections(model, options, views)
+    extras = plan_extras(model, views, stepped, plan, style.words) if options.sheets else ExtraSheets()
+    return DrawingSet(building_id, model, options, views, spans, plan, details, folder.absolute(), style, extras)
 
 
 def _draw(drawing_set: DrawingSet, progress: Progress, helpers: int) -> tuple[list[FinishedDrawing], Measures]:
@@ -174,6 +177,7 @@ def _draw(drawing_set: DrawingSet, progress: Progress, helpers: int) -> tuple[li
     if has_sheets:
         in_set = [drawing.in_set for drawing in finished if drawing.in_set]
         pages = drawing_pages(plan, details, in_set, bool(schedules.result())) | schedules.result()
+        pages |= drawing_set.extra_pages(finished)
         cover = cover_page(model, plan.paper, details, in_set, pages, perspective.result())
         write_pdf(folder / "sheets.pdf", [cover, *pages.values()], plan.paper.size, details.title, details.author)
     return finished, measures.result()

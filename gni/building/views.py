@@ -38,7 +38,7 @@ SECTION_LETTERS = string.ascii_uppercase
 def choose_views(model: Model, options: BuildOptions, imperial: bool) -> list[PlannedView]:
     """Return the plans, elevations and sections in the order of their sheets. Their cameras have no image yet."""
     planes = _chosen_sections(model, options.section_count) if options.auto_sections else []
-    planes += [_users_section(model, text) for text in options.sections]
+    planes += [_users_section(model, text) for text in options.sections if not parse_section(text).steps]
     if len(planes) > len(SECTION_LETTERS):
         raise InputError(f"{len(planes)} sections are past the limit of {len(SECTION_LETTERS)}")
     extra = choose_extra_views(model, planes)
@@ -156,20 +156,48 @@ def _elevation(model: Model, name: str, title: str, ahead: Floats, letter: str) 
 
 
 def _users_section(model: Model, text: str) -> SectionPlane:
-    """Return the plane of a --section, which is measured from the walls' lower left corner."""
-    walls = model.bounds[model.of("wall")]
+    """Return the plane of a straight --section."""
+    line = parse_section(text)
+    return SectionPlane(np.array(line.ahead), float(_users_points(model, text)[0] @ line.ahead))
+
+
+def _users_points(model: Model, text: str) -> Floats:
+    """Return a point on each run of a --section, which is measured from the walls' lower left corner."""
+    walls, line = model.bounds[model.of("wall")], parse_section(text)
     origin = walls[:, 0, :2].min(0) if len(walls) else np.zeros(2)
-    point, direction = parse_section(text)
-    ahead = np.array(direction)
-    depth = float((origin + point) @ ahead)
-    near, far = model.box_along(horizontal_axes(direction))[:, 2]
-    if not near < depth < far:
+    points: Floats = origin + np.array([line.point, *line.steps])
+    (first, _, near), (last, _, far) = model.box_along(axes := horizontal_axes(line.ahead))
+    starts = points[1:] @ axes[0, :2]
+    points = points[(np.append(starts, np.inf) > first) & (np.append(-np.inf, starts) < last)]  # the runs that pass it
+    if not all(near < depth < far for depth in points @ line.ahead):
         (left, bottom), (right, top) = model.extent[:, :2] - origin + 0
         raise InputError(
-            f"The section {text!r} misses the building, which runs from {left:.2f} to {right:.2f} m in x, "
-            f"and from {bottom:.2f} to {top:.2f} m in y"
+            f"{'A part of the' if line.steps else 'The'} section {text!r} misses the building, which runs "
+            f"from {left:.2f} to {right:.2f} m in x, and from {bottom:.2f} to {top:.2f} m in y"
         )
-    return SectionPlane(ahead, depth)
+    return points
+
+
+def stepped_sections(model: Model, options: BuildOptions, views: list[PlannedView]) -> list[PlannedView]:
+    """Return the stepped sections, with the letters that these views leave. Their cameras have no image yet."""
+    texts = [text for text in options.sections if parse_section(text).steps]
+    letters, stepped = SECTION_LETTERS[sum(view.kind == "section" for view in views) :], []
+    if len(texts) > len(letters):
+        raise InputError(f"With the stepped ones, the sections are past the limit of {len(SECTION_LETTERS)}")
+    for text, letter in zip(texts, letters, strict=False):
+        points, axes = _users_points(model, text), horizontal_axes(parse_section(text).ahead)
+        depths = np.array([clear_of_faces(model, axes[2], depth) for depth in (points @ axes[2, :2]).tolist()])
+        steps = (points + np.outer(depths - points @ axes[2, :2], axes[2, :2]))[1:]
+        name, title, camera = (
+            f"section-{letter.lower()}",
+            f"Section {letter}, stepped",
+            Camera.at_depth(axes, depths[0]),
+        )
+        included = _all_but(model, "landscape")
+        stepped.append(
+            PlannedView(name, "section", title, camera, included, letter=letter, supplementary=True, steps=steps)
+        )
+    return stepped
 
 
 def _sections(model: Model, planes: list[SectionPlane], courts: list[SectionPlane]) -> list[PlannedView]:

@@ -39,7 +39,7 @@ class SiblingSet(DrawingSet):
             if path.parent.name != "sheets":
                 shutil.copyfile(path, self.folder / path.relative_to(home))
         if old.own_sheet:
-            self.write_sheet(view, old.own_sheet)
+            self.write_sheet(old.own_sheet)
         prefix = f"{self.building_id}/{view.drawing_id}"
         targets = [
             each.model_copy(update={"building_id": self.building_id, "target_id": f"{prefix}/{each.entity_id}"})

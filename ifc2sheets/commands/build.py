@@ -49,6 +49,7 @@ def build_options(cut_height: str | None, **settings: Any) -> BuildOptions:
     multiple=True,
     metavar="LINE",
     help="Add a section: x=4.5, x=4.5:left, y=3, y=3:down, or through two points, as in 0,2:10,6.5. "
+    "More points, as in 0,2:5,2:5,6:10,6, give a stepped section, which only the sheets have. "
     "Lengths are measured on the plan from the walls' lower left corner. Can be given several times.",
 )
 @click.option(

@@ -23,12 +23,12 @@ def cropped(content: DisplayList, box: Box) -> DisplayList:
         is_inside = window.covers(shapely.linestrings(arc(np.array(each.centre), each.radius, each.start, each.sweep)))
         (piece.arcs if is_inside else cut_arcs).append(each)
     for batch in content.lines + arc_lines(cut_arcs):
-        lines, source = _within(batch.lines, window, LINE)
+        lines, source = within(batch.lines, window, LINE)
         if len(lines):
             entities = batch.entities and [batch.entities[row] for row in source.tolist()]
             piece.lines.append(Lines(batch.layer, batch.pen, lines, entities))
-    fills = (each._replace(polygons=_within(each.polygons, window, POLYGON)[0]) for each in content.fills)
-    hatches = (each._replace(polygons=_within(each.polygons, window, POLYGON)[0]) for each in content.hatches)
+    fills = (each._replace(polygons=within(each.polygons, window, POLYGON)[0]) for each in content.fills)
+    hatches = (each._replace(polygons=within(each.polygons, window, POLYGON)[0]) for each in content.hatches)
     piece.fills, piece.hatches = [f for f in fills if len(f.polygons)], [h for h in hatches if len(h.polygons)]
     piece.texts = [text for text in content.texts if frame.holds_point(Rectangle(*text_box(text)).middle)]
     piece.symbols = [symbol for symbol in content.symbols if frame.holds_point(symbol.at)]
@@ -36,7 +36,7 @@ def cropped(content: DisplayList, box: Box) -> DisplayList:
     return piece
 
 
-def _within(shapes: Shapes, window: Shape, dimension: int) -> tuple[Shapes, Ints]:
+def within(shapes: Shapes, window: Shape, dimension: int) -> tuple[Shapes, Ints]:
     """Return the pieces of the shapes that lie in a rectangle, and the shape that each comes from."""
     boxes, limits = shapely.bounds(shapes).reshape(-1, 4), np.array(window.bounds)
     near = np.flatnonzero(((boxes[:, :2] <= limits[2:]) & (boxes[:, 2:] >= limits[:2])).all(1))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..arrays import Bools
+from ..arrays import Bools, Floats
 from ..model.openings.gaps import WallCut
 from ..projection.camera import Camera
 
@@ -22,3 +22,4 @@ class PlannedView:
     letter: str = ""  # in its mark on the other drawings
     supplementary: bool = False
     sheet: str = ""
+    steps: Floats | None = None  # of a stepped section: (n, 2) points in plan where its later runs begin, left to right

@@ -48,7 +48,7 @@ def compose_drawing(
     """
     for anchor in (anchors * draft.per_pixel).tolist():
         draft.labels.take(around(anchor, ANCHOR_CLEARANCE))
-    surfaces, buried = _draw_fabric(draft, rooms)
+    surfaces, buried = draw_fabric(draft, rooms)
     dimensioned = _annotate_for_questions(draft, rooms)
     # What follows is not on the question image, so it comes last and moves nothing that is.
     draw_grids(draft)  # only the bubbles are labels; the lines are on the question image too
@@ -60,7 +60,7 @@ def compose_drawing(
     set_typeface(draft.content, draft.style.habits)
 
 
-def _draw_fabric(draft: SheetDraft, rooms: dict[int, Shape]) -> tuple[list[SeenSurface], Shape]:
+def draw_fabric(draft: SheetDraft, rooms: dict[int, Shape]) -> tuple[list[SeenSurface], Shape]:
     """Draw the building itself. Return the surfaces that show, and where it is buried."""
     earth, replaced = NO_EARTH, np.zeros(len(draft.projection.strokes.owner), bool)
     surfaces: list[SeenSurface] = []

@@ -44,7 +44,7 @@ def schedule_pages(
     pages = {}
     for count, schedule in enumerate(draw_schedules(model, paper, style, left_out), 1):
         label = SheetLabel(f"{SCHEDULE_SERIES}.{count}", details.words(schedule.title))
-        pages[label] = _page(label, schedule.content, [], details, paper)
+        pages[label] = titled_page(label, schedule.content, [], details, paper)
     return pages
 
 
@@ -70,7 +70,7 @@ def drawing_pages(
         scale, *others = {placed.paper.scale_text for placed, _ in panes}
         title = _sheet_title(list(sheet.places), details.words)
         label = SheetLabel(sheet.number, title, details.words("As noted") if others else scale, paper.name)
-        pages[label] = _page(label, content, parts, details, paper)
+        pages[label] = titled_page(label, content, parts, details, paper)
     return pages
 
 
@@ -99,11 +99,12 @@ def cover_page(
     tables = [index_table([(label, []), *titles], details.words), project_table(model, details, paper, scales)]
     tables += revision_tables(details)
     tables += [table.worded(details.words, [1]) for table in legend_tables([drawing.legend for drawing in drawings])]
-    return _page(label, draw_cover(details.title, perspective, tables, paper), [], details, paper)
+    return titled_page(label, draw_cover(details.title, perspective, tables, paper), [], details, paper)
 
 
-def _page(
+def titled_page(
     label: SheetLabel, content: DisplayList, drawn: list[PagePart], details: ProjectDetails, paper: Paper
 ) -> SetPage:
+    """Return a page of drawings and other content, with its title block."""
     draw_title_block(content, details, label, paper.frame, paper.title_block, paper.enlargement)
     return SetPage(f"{label.number} {label.title}", label.number, [*drawn, PagePart(PdfContent(content))])

@@ -63,12 +63,22 @@ class PlacedDrawing:
     def _mounted(
         self, content: DisplayList, details: ProjectDetails, mount: _Mount, area: Rectangle, paper_name: str
     ) -> Sheet:
-        x, y = _corner_to_centre(self.box, area)
+        x, y = corner_to_centre(self.box, area)
         framed = content.where(lambda _: True)  # a copy, as the set's PDF has a title block of its own
         frame = Rectangle(0, 0, *mount.size).grown(-BORDER)
         label = SheetLabel(self.number, self.title, self.paper.scale_text, paper_name)
         draw_title_block(framed, details, label, frame.moved(-x, -y), mount.block.moved(-x, -y), mount.enlargement)
         return Sheet(self.drawing_id, self.number, self.title, self.paper.scale, mount.size, (x, y), framed)
+
+
+class OwnSheet(NamedTuple):
+    """What a drawing's SVG and DXF hold, but for the title block."""
+
+    placed: PlacedDrawing
+    content: DisplayList
+    flat: DisplayList
+    origin: tuple[float, float]  # of the building's frame
+    is_plan: bool
 
 
 def sheet_margins(kind: str, has_grid: bool = True) -> Margins:
@@ -89,7 +99,7 @@ def place_drawing(draft: SheetDraft, plan: SetPlan) -> PlacedDrawing:
 def place_pane(draft: SheetDraft, pane: Pane, sheet: PlannedSheet) -> PlacedDrawing:
     """Return where a drawing, or a part of it, lies on its sheet."""
     view, box, area = draft.view, _own_box(draft, pane), sheet.area
-    corner = _corner_to_centre(box, sheet.places[pane])
+    corner = corner_to_centre(box, sheet.places[pane])
     if len(sheet.places) == 1:  # its title runs along the foot of the sheet
         box = area.grown(-min(FOOT_CLEARANCE, (area.height - box.height) / 2)).moved(-corner[0], -corner[1])
     label = view.letter or str(list(sheet.places).index(pane) + 1)
@@ -109,7 +119,7 @@ def write_title(draft: SheetDraft, placed: PlacedDrawing) -> None:
     draw_view_title(draft, placed.label, placed.box._replace(top=placed.box.bottom - VIEW_TITLE_HEIGHT), placed.title)
 
 
-def _corner_to_centre(box: Rectangle, area: Rectangle) -> tuple[float, float]:
+def corner_to_centre(box: Rectangle, area: Rectangle) -> tuple[float, float]:
     """Return the shift that puts a box in the middle of an area, in the hundredths that the writers use."""
     x, y = (np.subtract(area.middle, box.middle)).round(2).tolist()
     return x, y

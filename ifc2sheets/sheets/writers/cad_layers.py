@@ -61,6 +61,8 @@ BY_LAYER = {
     Layer.SECTION_MARKS: "A-ANNO-SYMB",
     Layer.ELEVATION_MARKS: "A-ANNO-SYMB",
     Layer.MATCH_LINES: "A-ANNO-MATC",
+    Layer.CALLOUTS: "A-ANNO-SYMB",
+    Layer.CONTOURS: "C-TOPO",
     Layer.NORTH: "A-ANNO-SYMB",
     Layer.SCALE_BAR: "A-ANNO-SYMB",
     Layer.TITLE: "A-ANNO-TTLB",

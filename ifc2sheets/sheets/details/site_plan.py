@@ -1,0 +1,224 @@
+"""The site plan: the building from above, on the contours of its terrain."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from ...arrays import Bools, Floats, Shape, Shapes
+from ...model.categories import WALLS
+from ...model.model import Model
+from ...projection.camera import PLAN_FLIP, Camera
+from ...projection.project import project
+from ...rectangles import Rectangle
+from ..cropping import LINE, within
+from ..display import DisplayList, Fill, Layer, Lines, Pen, Text
+from ..drafting.dimensions.levels import FINISHED
+from ..drafting.labels import around
+from ..drafting.linework import draw_building
+from ..drafting.patterns.cut_faces import polygons_in
+from ..drafting.sheet_draft import SheetDraft
+from ..lettering import CAP_HEIGHT, FOOT, SMALLEST_SIZE, height_text, text_box, text_width
+from ..paper import Paper
+from ..views import PlannedView
+from .contours import contours, edges, upper_faces
+from .extra import Detail, Regions, on_paper
+
+SCALES = {False: (100, 200, 250, 500, 1000, 2000), True: (96, 120, 240, 360, 480, 600, 1200, 2400)}  # if imperial
+# The steps between contours, each with the number of them from one heavy contour to the next.
+INTERVALS = {
+    False: {0.1: 5, 0.25: 4, 0.5: 2, 1: 5, 2: 5, 5: 5, 10: 5, 50: 2},
+    True: {feet * FOOT: count for feet, count in {0.5: 2, 1: 5, 2: 5, 5: 5, 10: 5, 20: 5, 100: 5}.items()},
+}
+MOST_CONTOURS = 16
+# Metres.
+FARTHEST = 40.0  # from the building; terrain may run on for miles
+BURIED = 0.05  # what ends this far under the terrain does not show
+# Millimetres on paper.
+MARGIN, NOTE_ROOM = 14.0, 6.0
+PIXELS_PER_MM = 3  # of the projection, which gives the outline of the building's tone
+ROOF_TONE = 0.88
+CONTOUR_PEN, HEAVY_CONTOUR_PEN, EDGE_PEN = Pen(0.15, 0.35), Pen(0.3, 0.25), Pen(0.25)
+SHORTEST_CONTOUR, LABEL_SPACING = 2.0, 140.0
+LABEL_SHIFTS = np.array([0, -0.12, 0.12, -0.25, 0.25, -0.38, 0.38])  # as shares of a label's stretch of contour
+CROSS, OFF_THE_BUILDING = 0.9, 2.5
+SPOT_SPACING = 25.0
+CORNER = 3.0  # a bend that strays less from straight is no corner
+
+
+@dataclass(frozen=True, kw_only=True)
+class SitePlan(Detail):
+    """It is made with the roof plan, which tells what can be seen of the building from above."""
+
+    site: Floats  # the (2, 2) corners of what it shows, in the building's frame
+
+    def draw(self, parent: SheetDraft, rooms: Regions) -> SheetDraft:
+        model, old, ((left, bottom), (right, top)) = parent.model, parent.view.camera, self.site
+        resolution = PIXELS_PER_MM * self.paper.per_metre
+        width, height = np.ceil(np.array([right - left, top - bottom]) * resolution).astype(int).tolist()
+        above = min(old.corner[2], -model.bounds[:, 1, 2].max() - BURIED)
+        camera = Camera(old.axes, np.array([left, -top, above]), None, resolution, width, height)
+        view = replace(parent.view, camera=camera, included=_seen_from_above(parent))
+        projection = project(model.scene, camera, view.included, np.inf)
+        draft = replace(parent, view=view, projection=projection, paper=self.paper, content=DisplayList())
+        frame = shapely.box(0, 0, *np.ptp(self.site, axis=0) * draft.per_metre)
+
+        pens, shown = draft.style.pens, projection.shown
+        draft.style = replace(draft.style, pens=replace(pens, seen=pens.fitting))  # as the scale is small
+        draw_building(draft, np.zeros(len(projection.strokes.owner), bool), shapely.Polygon())
+        covered = _as_one(draft, shown.region[~model.of("landscape")[shown.component]])
+        roofed = _as_one(draft, shown.region[_is_over_rooms(model)[shown.component]])
+        draft.content.fills.append(Fill(Layer.TONES, ROOF_TONE, polygons_in(roofed)))
+        _write_floor_level(draft, roofed)
+        faces = upper_faces(model.ground, *self.site)
+        rim = _clear_of(draft, edges(faces), frame, covered)
+        draft.content.lines.append(Lines(Layer.CONTOURS, EDGE_PEN, rim[shapely.length(rim) > SHORTEST_CONTOUR]))
+        _draw_spot_levels(draft, covered, shapely.multipoints(draft.place(faces.reshape(-1, 3)[:, :2])), frame)
+        note = _draw_contours(draft, faces, frame, covered)
+        _, _, _, foot = frame.bounds
+        size = draft.style.lettering.note
+        draft.content.texts.append(Text(Layer.CONTOURS, note, 0, foot + MARGIN, size, "start"))
+        return draft
+
+
+def plan_site(model: Model, roof_plan: PlannedView, paper: Paper) -> list[SitePlan]:
+    """Return the site plan if the model has terrain, at the largest scale that is smaller than that of the plans."""
+    if not model.ground.is_modelled:
+        return []
+    terrain, (low, high) = model.ground.terrain.bounds[:, :, :2], model.extent[:, :2]
+    site = np.array([terrain[:, 0].min(0).clip(low - FARTHEST, low), terrain[:, 1].max(0).clip(high, high + FARTHEST)])
+    site += np.array([[-BURIED], [BURIED]])
+    for scale in (each for each in SCALES[paper.imperial] if each > paper.scale):
+        own = replace(paper, scale=scale)
+        box = on_paper(Rectangle(0, 0, *np.ptp(site, axis=0).tolist()), own).grown(MARGIN)
+        box = box._replace(bottom=box.bottom + NOTE_ROOM / 2)
+        plan = SitePlan(
+            drawing_id="site-plan", title="Site plan", paper=own, box=box, parent=roof_plan.drawing_id, site=site
+        )
+        if plan.fits:
+            return [plan]
+    return []
+
+
+def _seen_from_above(roof_plan: SheetDraft) -> Bools:
+    """Tell what the roof plan shows, leaves out or runs short of, unless it lies under the ground."""
+    model, shown = roof_plan.model, roof_plan.projection.shown
+    is_seen: Bools = model.of("landscape") | ~model.framed
+    is_seen[shown.component] = True
+    low = np.flatnonzero(is_seen & (model.bounds[:, 1, 2] < model.ground.terrain.bounds[:, 1, 2].max()))
+    boxes = model.bounds[low]
+    places = np.stack([boxes[:, [0, 0, 1, 1], 0], boxes[:, [0, 1, 0, 1], 1]], axis=2)
+    ground = model.ground.heights(places.reshape(-1, 2)).reshape(-1, 4)
+    is_seen[low] = ~(ground > boxes[:, 1, 2:] + BURIED).all(1)
+    return is_seen
+
+
+def _is_over_rooms(model: Model) -> Bools:
+    """Tell which components are roofs, or else are high enough to be the top of the building."""
+    is_high = model.bounds[:, 1, 2] > model.ground.rim[:, 2].mean() + 2
+    is_top: Bools = model.of("roof") | (is_high & model.framed & ~model.of("landscape", "stair", "ramp", "railing"))
+    return is_top
+
+
+def _as_one(draft: SheetDraft, regions: Shapes) -> Shape:
+    """Return regions of the image as one shape on paper, without the hairlines between them."""
+    grown = shapely.union_all(shapely.buffer(shapely.simplify(regions, 0.7), 1, join_style="mitre"))
+    shape: Shape = draft.from_pixels(grown.buffer(-1, join_style="mitre").simplify(1))
+    shapely.prepare(shape)
+    return shape
+
+
+def _clear_of(draft: SheetDraft, lines: Shapes, frame: Shape, covered: Shape) -> Shapes:
+    """Return on paper those pieces of lines of the building's frame that show."""
+    inside = within(shapely.transform(lines, draft.place), frame, LINE)[0]
+    meets = shapely.intersects(covered, inside)
+    pieces: Shapes = shapely.get_parts(shapely.difference(inside[meets], covered.buffer(1 / PIXELS_PER_MM)))
+    return np.concatenate([inside[~meets], pieces])
+
+
+def _height(draft: SheetDraft, z: float) -> str:
+    lowest = draft.model.levels[0]
+    return height_text(z - lowest.z + lowest.height, draft.paper.imperial)
+
+
+def _write_floor_level(draft: SheetDraft, roofed: Shape) -> None:
+    """Write on the building the level of the floor that is nearest to the ground."""
+    if roofed.is_empty:
+        return
+    ground = np.median(draft.model.ground.rim[:, 2])
+    floor = min(draft.model.levels, key=lambda level: abs(level.z - ground))
+    (x, y), _ = shapely.get_coordinates(shapely.maximum_inscribed_circle(roofed, 1)).tolist()
+    size, words = draft.style.lettering.level, f"{draft.style.words(FINISHED)} {_height(draft, floor.z)}"
+    draft.labels.write(Text(Layer.HEIGHTS, words, x, y + size * CAP_HEIGHT / 2, size, bold=True, backed=True))
+
+
+def _draw_spot_levels(draft: SheetDraft, covered: Shape, terrain: Shape, frame: Shape) -> None:
+    """Give the terrain's height just outside of the building's corners, and just inside of its own."""
+    model = draft.model
+    walls = model.scene.mesh.points(model.scene.parts_of(model.of(*WALLS) & model.own.members))[:, :2]
+    building = shapely.multipoints(draft.place(walls)).convex_hull
+    around_walls = covered.convex_hull & building.buffer(draft.per_metre, join_style="mitre")
+    outlines = (
+        around_walls.simplify(CORNER).buffer(OFF_THE_BUILDING, join_style="mitre"),
+        (terrain.convex_hull & frame).simplify(CORNER).buffer(-OFF_THE_BUILDING, join_style="mitre"),
+    )
+    points, middle = np.concatenate(list(map(shapely.get_coordinates, outlines))), draft.building.mean(0)
+    corner = draft.view.camera.corner[:2]
+    heights = model.ground.heights((points / draft.per_metre + corner) * PLAN_FLIP)
+    is_known = np.isfinite(heights) & ~shapely.contains_xy(covered, *points.T)
+    taken: list[Floats] = []
+    for point, z in zip(points[is_known], heights[is_known].tolist(), strict=True):
+        if any(np.hypot(*(point - other)) < SPOT_SPACING for other in taken):
+            continue
+        (x, y), size, words = point.tolist(), SMALLEST_SIZE, _height(draft, z)
+        half = text_width(words, size) / 2 + 1.5 * CROSS
+        sides = (1, -1) if x > middle[0] else (-1, 1)
+        choices = (Text(Layer.HEIGHTS, words, x + side * half, y + size * CAP_HEIGHT / 2, size) for side in sides)
+        clear = (each for each in choices if not covered.intersects(shapely.box(*text_box(each))))
+        if draft.labels.write_first_free(each._replace(backed=True) for each in clear):
+            cross = point + CROSS * np.array([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]])
+            draft.content.stroke(Layer.HEIGHTS, draft.style.pens.note, *cross)
+            draft.labels.take(around(point, CROSS))
+            taken.append(point)
+
+
+def _draw_contours(draft: SheetDraft, faces: Floats, frame: Shape, covered: Shape) -> str:
+    """Draw the contours with their heights, and return a note that explains them."""
+    imperial, lowest = draft.paper.imperial, draft.model.levels[0]
+    zero = lowest.z - lowest.height
+    low, high = faces[:, :, 2].min() - zero, faces[:, :, 2].max() - zero
+    intervals = INTERVALS[imperial]
+    step = next((each for each in intervals if (high - low) / each <= MOST_CONTOURS), max(intervals))
+    counts = np.arange(np.ceil(low / step + 1e-3), np.floor(high / step - 1e-3) + 1)
+    found = contours(faces, zero + counts * step)
+    is_drawn = False
+    for index in sorted(found, key=lambda index: counts[index] % intervals[step] != 0):  # heavy ones are named first
+        lines = _clear_of(draft, found[index], frame, covered)
+        if len(lines := lines[shapely.length(lines) > SHORTEST_CONTOUR]):
+            pen = CONTOUR_PEN if counts[index] % intervals[step] else HEAVY_CONTOUR_PEN
+            draft.content.lines.append(Lines(Layer.CONTOURS, pen, lines))
+            for line in lines:
+                _name_contour(draft, line, _height(draft, zero + counts[index] * step).removesuffix("0"), covered)
+            is_drawn = True
+    if not is_drawn:
+        return draft.style.words("Levels are those of the model's terrain.")
+    spacing = f"{step / FOOT:g} ft" if imperial else f"{step:g} m"
+    return draft.style.words(f"Contours every {spacing}, on the model's terrain.")
+
+
+def _name_contour(draft: SheetDraft, line: Shape, words: str, covered: Shape) -> None:
+    """Write a contour's height on it and along it, once for each stretch that has room."""
+    width, count = text_width(words, SMALLEST_SIZE), int(line.length // LABEL_SPACING) + 1
+    if line.length < 2 * width:
+        return
+    for number in range(count):
+        middles = (number + 0.5 + LABEL_SHIFTS) * line.length / count
+        along = (middles[:, None] + np.array([-1, 0, 1]) * width / 2).clip(0).ravel()
+        for start, middle, end in shapely.get_coordinates(shapely.line_interpolate_point(line, along)).reshape(
+            -1, 3, 2
+        ):
+            is_upward = bool(abs(end[1] - start[1]) > abs(end[0] - start[0]))
+            x, y = (middle + np.array((1, 0) if is_upward else (0, 1)) * SMALLEST_SIZE * CAP_HEIGHT / 2).tolist()
+            text = Text(Layer.CONTOURS, words, x, y, SMALLEST_SIZE, upward=is_upward, backed=True)
+            if not covered.intersects(shapely.box(*text_box(text))) and draft.labels.write_first_free([text]):
+                break

@@ -1,0 +1,136 @@
+"""Where the wall section is taken: the end of a section at which an outer wall shows most of how it is built."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from ...arrays import Floats, Shapes, groups
+from ...model.model import Model
+from ...projection.caps import cut, segments
+from ...projection.mesh import area_vectors, lengths
+from ...rectangles import Rectangle
+from ..cropping import POLYGON, within
+from ..materials import is_placeholder
+from ..views import PlannedView
+
+MOST_SECTIONS = 3  # that are searched
+SQUARE = 0.9995  # the cosine between a wall's normal and the paper; cut aslant, it would seem thicker than it is
+# Metres.
+THICKEST_WALL, LOWEST_WALL = 0.9, 0.3
+AT_THE_ROOM = 0.25
+INSIDE, LEAST_OUTSIDE, MOST_OUTSIDE = 0.8, 0.45, 1.3  # what is shown to each side of the wall
+BEYOND = 0.25  # past the eaves, the top and the foot
+SHORTEST_BREAK, BESIDE_BREAK = 0.2, 0.2
+POINTS_FOR_LAYERS, POINTS_FOR_WINDOW, POINTS_FOR_HEIGHT, POINTS_FOR_ROOF = 4.0, 2.0, 4.0, 1.0
+
+
+class WallPlace(NamedTuple):
+    """An outer wall in the view space of a section."""
+
+    section: PlannedView
+    inward: int  # 1 if the rooms are at its right, or else -1
+    window: Rectangle
+    faces: Shapes  # what is cut in the window
+
+
+class _Candidate(NamedTuple):
+    points: float
+    section: PlannedView
+    inward: int
+    span: tuple[float, float]  # of the wall
+
+
+def find_wall(model: Model, views: Sequence[PlannedView]) -> WallPlace | None:
+    """Return the best outer wall whose layers or material the model names, if a section cuts one."""
+    sections = [view for view in views if view.kind == "section" and not view.supplementary][:MOST_SECTIONS]
+    candidates = [each for section in sections for each in _candidates(model, section)]
+    if not candidates:
+        return None
+    _, section, inward, (left, right) = max(candidates, key=lambda each: round(each.points, 3))
+    camera, scene = section.camera, model.scene
+    left, right = (left - MOST_OUTSIDE, right + INSIDE) if inward > 0 else (left - INSIDE, right + MOST_OUTSIDE)
+    parts = scene.parts_of(section.included & (scene.structure | scene.opening))
+    across = camera.boxes(scene.mesh.bounds[parts])[:, :, 0]
+    top, bottom = model.box_along(camera.axes)[:, 1] - camera.corner[1]
+    caps = cut(scene.mesh, parts[(across[:, 1] > left) & (across[:, 0] < right)], camera)
+    faces = within(caps.polygons, shapely.box(left, top, right, bottom), POLYGON)[0]
+    box, spare = Rectangle(*shapely.total_bounds(faces).tolist()).grown(BEYOND), MOST_OUTSIDE - LEAST_OUTSIDE
+    if inward > 0:
+        window = box._replace(left=float(np.clip(box.left, left, left + spare)), right=right)
+    else:
+        window = box._replace(left=left, right=float(np.clip(box.right, right - spare, right)))
+    return WallPlace(section, inward, window, faces)
+
+
+def _candidates(model: Model, section: PlannedView) -> Iterator[_Candidate]:
+    """Yield the wall beyond the outermost room at each end of each storey."""
+    camera, scene, rooms = section.camera, model.scene, model.rooms
+    spaces = cut(rooms.mesh, np.arange(len(rooms.records)), camera)
+    caps = cut(scene.mesh, scene.parts_of(model.of("wall") & ~model.cropped), camera)
+    walls, spans = shapely.bounds(caps.polygons).reshape(-1, 4), shapely.bounds(spaces.polygons).reshape(-1, 4)
+    is_wall = (walls[:, 2] - walls[:, 0] < THICKEST_WALL) & (walls[:, 3] - walls[:, 1] > LOWEST_WALL)
+    windows, roofs = (_crossed(model, section, category) for category in ("window", "roof"))
+    storeys = [spans[rows] for _, rows in groups(rooms.level[spaces.part])]
+    for inward in (1, -1):
+        ends = np.array([boxes[:, 0].min() if inward > 0 else boxes[:, 2].max() for boxes in storeys])
+        for end in np.unique(ends.round(2)).tolist():
+            is_outer = np.abs(ends - end) < AT_THE_ROOM
+            top, bottom = np.concatenate([storeys[k] for k in np.flatnonzero(is_outer)])[:, 1::2].T
+            is_there = is_wall & (walls[:, 0] - AT_THE_ROOM < end) & (end < walls[:, 2] + AT_THE_ROOM)
+            rows = np.flatnonzero(is_there & (walls[:, 1] < bottom.max()) & (walls[:, 3] > top.min()))
+            parts = np.unique(caps.part[rows]).tolist()
+            if not any(_has_material(model, part) for part in parts):
+                continue
+            if not all(is_square(model, part, section) for part in parts):
+                continue
+            left, right = float(walls[rows, 0].min()), float(walls[rows, 2].max())
+            points = POINTS_FOR_HEIGHT * is_outer.sum() / len(model.levels)
+            points += POINTS_FOR_LAYERS * np.mean([part in model.part_layers for part in parts])
+            for boxes, worth in ((windows, POINTS_FOR_WINDOW), (roofs, POINTS_FOR_ROOF)):
+                points += worth * np.tanh(((boxes[:, 0, 0] < right) & (boxes[:, 1, 0] > left)).sum())
+            yield _Candidate(float(points), section, inward, (left, right))
+
+
+def _crossed(model: Model, section: PlannedView, category: str) -> Floats:
+    boxes = section.camera.boxes(model.bounds[model.of(category)])
+    return boxes[(boxes[:, 0, 2] < 0) & (boxes[:, 1, 2] > 0)]
+
+
+def _has_material(model: Model, part: int) -> bool:
+    return part in model.part_layers or not all(map(is_placeholder, model.part_makers[part].materials))
+
+
+def is_square(model: Model, part: int, section: PlannedView) -> bool:
+    """Tell whether a section cuts a wall at right angles."""
+    areas = area_vectors(model.scene.mesh.triangles(np.array([part]))[0])
+    sizes = lengths(areas)
+    return bool(sizes[np.abs(areas @ section.camera.axes[0]) > SQUARE * sizes].sum() > sizes.sum() / 3)
+
+
+def bands_of(place: WallPlace, room: float, gap: float) -> list[tuple[float, float]]:
+    """Return the stretches of y that are drawn, so that they take `room` metres with a `gap` at each break.
+
+    The longest stretches in which nothing changes go first, and then whole storeys from the middle. Where that
+    is not enough, there are none.
+    """
+    _, top, _, bottom = place.window
+    ends = segments(shapely.get_rings(place.faces))[0]
+    is_plumb = np.ptp(ends[:, :, 0], axis=1) < 0.001
+    events = np.concatenate([np.sort(ends[~is_plumb, :, 1]), [(top, top), (bottom, bottom)]])
+    events = events[np.argsort(events[:, 0])]
+    starts, stops = np.maximum.accumulate(events[:-1, 1]) + BESIDE_BREAK, events[1:, 0] - BESIDE_BREAK
+    is_long = stops - starts > gap + SHORTEST_BREAK
+    plain = sorted(zip(starts[is_long].tolist(), stops[is_long].tolist(), strict=True), key=lambda s: s[1] - s[0])
+    edges = [top, bottom]
+
+    def excess() -> float:
+        return sum(edges[1::2]) - sum(edges[::2]) + gap * (len(edges) // 2 - 1) - room
+
+    while excess() > 0 and plain:
+        edges = sorted([*edges, *plain.pop()])
+    while excess() > 0 and len(edges) > 4:
+        middle = len(edges) // 4 * 2
+        del edges[middle : middle + 2]
+    return [] if excess() > 0 else list(zip(edges[::2], edges[1::2], strict=True))

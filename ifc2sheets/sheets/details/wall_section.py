@@ -1,0 +1,183 @@
+"""The wall section: one outer wall of a section from its foot to its roof, at 1:20, with its layers named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import shapely
+
+from ...arrays import Shape
+from ...model.heights import SAME_HEIGHT, NamedHeight
+from ...model.model import Model
+from ...rectangles import Rectangle
+from ..cropping import cropped, moved
+from ..display import DisplayList, Layer, PlacedSymbol, Text
+from ..drafting.dimensions.levels import FINISHED, MARK_WIDTH, level_mark
+from ..drafting.dimensions.strings import LIFT, draw_string
+from ..drafting.linework import draw_building
+from ..drafting.patterns.cut_faces import draw_cut_faces
+from ..drafting.sheet_draft import SheetDraft
+from ..drafting.upright.earth import NO_EARTH, draw_earth, find_earth
+from ..layout.view_title import VIEW_TITLE_HEIGHT
+from ..lettering import CAP_HEIGHT, height_text, shortened, sill_and_head, text_box, text_width
+from ..paper import Paper
+from ..views import PlannedView
+from .extra import Detail, Regions, focused, on_paper, rooms_within, take_over
+from .layer_notes import Bands, draw_layer_lines, write_layer_notes
+from .wall_places import bands_of, find_wall
+
+SCALE = {False: 20, True: 24}  # if imperial
+DARKEST = 0.6  # tone of a cut face; on a darker one the layers could not be told apart
+PAST_WINDOW = 0.5  # metres that are drawn and then cropped, so that nothing seems to end at the edge
+# Millimetres on paper.
+MARGIN = 7.0
+BREAK_GAP = 4.0
+HEIGHTS_ROOM, NOTES_ROOM, LEAST_NOTES_ROOM = 56.0, 88.0, 55.0
+STRING_AT, NAMES_AT = 6.0, 14.0  # outside of the window
+PAST_BREAK = 2.5
+ZIGZAG = np.array([(-1.2, 0), (-0.4, 1.5), (0.4, -1.5), (1.2, 0)])
+BRIDGED = 12.0  # pieces that are nearer share a break line
+
+
+@dataclass(frozen=True, kw_only=True)
+class WallSection(Detail):
+    """A wall that is too high for the paper is broken where nothing changes."""
+
+    window: Rectangle
+    inward: int
+    bands: Bands
+
+    def draw(self, parent: SheetDraft, rooms: Regions) -> SheetDraft:
+        model, wider = parent.model, self.window.grown(PAST_WINDOW)
+        is_cut = np.zeros(len(model.drawn), bool)
+        is_cut[parent.projection.cap_owner] = True
+        whole = focused(parent, wider, self.paper, is_cut & ~model.of("furniture", "equipment"))
+        infills = {kind: each._replace(tone=max(each.tone, DARKEST)) for kind, each in whole.style.cut.items()}
+        whole.style, earth = replace(whole.style, cut=infills), NO_EARTH
+        with whole.optional("the ground of the wall section"):
+            earth = find_earth(whole, rooms_within(rooms, wider))
+        draw_earth(whole, earth)
+        draw_cut_faces(whole)
+        draw_building(whole, np.zeros(len(whole.projection.strokes.owner), bool), earth.buried)
+        whole.content.keep(lambda layer: layer is not Layer.BURIED)
+        draw_layer_lines(whole)
+
+        draft, frame = replace(whole, content=DisplayList()), on_paper(self.window, self.paper)
+        draft.poche = shapely.Polygon()  # the bands have moved it
+        for (top, bottom), shift in zip(self.bands.spans, self.bands.shifts, strict=True):
+            band = frame._replace(top=top, bottom=bottom)
+            _draw_break_lines(draft, whole.cut_structure, band, shift)
+            take_over(draft, moved(cropped(whole.content, band), 0, shift))
+        self._draw_heights(draft, frame)
+        inner, far = (frame.right, self.box.right) if self.inward > 0 else (frame.left, self.box.left)
+        write_layer_notes(draft, whole, frame, self.bands, (inner, far - self.inward * MARGIN))
+        return draft
+
+    def _draw_heights(self, draft: SheetDraft, frame: Rectangle) -> None:
+        """Name the floors, sills and heads on the outer side, and dimension between those that no break parts."""
+        model, out, size = draft.model, -self.inward, draft.style.lettering.level
+        edge, zero = frame.left if out < 0 else frame.right, model.levels[0].z - model.levels[0].height
+        off_datum = {name for level in model.levels for name in level.off_datum}
+        stops: dict[float, list[float]] = {}
+        named: list[float] = []
+        for name, z in self._heights(draft):
+            shift = self.bands.shift_at(draft.y_of(z))
+            if shift is None or any(abs(z - other) < SAME_HEIGHT for other in named):
+                continue
+            y, figure = draft.y_of(z) + shift, height_text(z - zero, draft.paper.imperial)
+            figure += f" {draft.style.words(FINISHED)}" * (name in off_datum)
+            room = HEIGHTS_ROOM - NAMES_AT - MARK_WIDTH - text_width(f" {figure}", size)
+            words, x = f"{shortened(name, size, room)} {figure}", edge + out * (NAMES_AT + MARK_WIDTH)
+            choices = (
+                Text(Layer.LEVELS, words, x, at, size, "end" if out < 0 else "start")
+                for at in (y - LIFT, y + LIFT + size * CAP_HEIGHT)
+            )
+            if text := draft.labels.write_first_free(choices):
+                end, mark = text_box(text)[0 if out < 0 else 2], level_mark(draft.style.pens.note)
+                draft.content.symbols.append(PlacedSymbol(Layer.LEVELS, mark, (x - out * (MARK_WIDTH / 2 + 1), y)))
+                draft.content.stroke(Layer.LEVELS, draft.style.pens.note, [(end, y), (edge + out * STRING_AT, y)])
+                draft.content.stroke(
+                    Layer.LEVELS,
+                    draft.style.pens.grid,
+                    [(edge + out * STRING_AT, y), (self._face(draft, y - shift), y)],
+                )
+                draft.labels.take((min(end, edge), y, max(end, edge), y))
+                stops.setdefault(shift, []).append(y)
+                named.append(z)
+        for ys in stops.values():
+            draw_string(draft, sorted(ys), 1, edge + out * STRING_AT, 0)
+
+    def _face(self, draft: SheetDraft, y: float) -> float:
+        """Return the x on paper up to which a level's line runs: just short of the first thing that is cut."""
+        level = y / draft.per_metre
+        line = shapely.LineString([(self.window.left, level), (self.window.right, level)])
+        met = shapely.get_coordinates(shapely.intersection(draft.projection.caps.polygons, line))[:, 0]
+        outermost = self.inward * np.min(self.inward * met) if len(met) else self.window.middle[0]
+        return float(outermost) * draft.per_metre - self.inward
+
+    def _heights(self, draft: SheetDraft) -> list[NamedHeight]:
+        """Return the heights that matter in the window, the most important first."""
+        model, words = draft.model, draft.style.words
+        heights = [NamedHeight(name, z) for level in model.levels for name, z in level.floors()]
+        for number, faces in draft.cut_openings.items():
+            opening, (left, _, right, _) = model.openings[number], shapely.total_bounds(faces)
+            if (
+                opening.sill is not None
+                and opening.head is not None
+                and self.window.left < left < right < self.window.right
+            ):
+                sill, head = sill_and_head(opening.sill, opening.head, draft.paper.imperial)
+                heights.append(NamedHeight(words("Head"), opening.floor + head))
+                heights += [NamedHeight(words("Sill"), opening.floor + sill)] * bool(model.category[number] == "window")
+        if draft.grade is not None and draft.grade.modelled:
+            y = np.interp(self.window.left if self.inward > 0 else self.window.right, *draft.grade.points.T)
+            heights.append(NamedHeight(words("Grade"), float(-y - draft.view.camera.corner[1])))
+        return heights + model.roof_levels
+
+
+def _draw_break_lines(draft: SheetDraft, structure: Shape, band: Rectangle, shift: float) -> None:
+    """Draw a line with a zigzag wherever the edge of a band runs through something that is cut."""
+    for start, end in pairwise(np.array(band.outline())):
+        along = (end - start) / np.hypot(*(end - start))
+        pieces = shapely.get_parts(shapely.LineString([start, end]) & structure)
+        spans = [np.sort((shapely.get_coordinates(piece) - start) @ along)[[0, -1]] for piece in pieces if piece.length]
+        joined: list[list[float]] = []
+        for first, last in sorted(span.tolist() for span in spans):
+            if joined and first - joined[-1][1] < BRIDGED:
+                joined[-1][1] = last
+            else:
+                joined.append([first, last])
+        for first, last in joined:
+            zigzag = ZIGZAG + np.array([(first + last) / 2, 0])
+            path = np.vstack([(first - PAST_BREAK, 0), zigzag, (last + PAST_BREAK, 0)])
+            axes = np.array([along, np.abs(along[::-1]) * np.sign(along.sum())])
+            draft.content.stroke(Layer.CUT, draft.style.pens.note, np.add(start + path @ axes, (0, shift)))
+
+
+def plan_wall_section(model: Model, views: Sequence[PlannedView], paper: Paper) -> list[WallSection]:
+    """Return the wall section, if there is a wall to show and the paper has room. `paper` has the sections' scale."""
+    own = replace(paper, scale=SCALE[paper.imperial])
+    if own.scale >= paper.scale or (place := find_wall(model, views)) is None:
+        return []
+    area, frame = own.drawing_area, on_paper(place.window, own)
+    room = area.height - VIEW_TITLE_HEIGHT - 2 * MARGIN - 0.01
+    spans = bands_of(place, room / own.per_metre, BREAK_GAP / own.per_metre)
+    notes = min(NOTES_ROOM, area.width - frame.width - HEIGHTS_ROOM - 2 * MARGIN - 0.01)
+    if not spans or notes < LEAST_NOTES_ROOM:
+        return []
+    bands = Bands.closed_up([(top * own.per_metre, bottom * own.per_metre) for top, bottom in spans], BREAK_GAP)
+    left, right = (HEIGHTS_ROOM, notes)[:: place.inward]
+    box = Rectangle(frame.left - left, frame.top, frame.right + right, frame.bottom + bands.shifts[-1]).grown(MARGIN)
+    return [
+        WallSection(
+            drawing_id="wall-section",
+            title="Wall section",
+            paper=own,
+            box=box,
+            parent=place.section.drawing_id,
+            window=place.window,
+            inward=place.inward,
+            bands=bands,
+        )
+    ]
