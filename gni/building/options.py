@@ -189,7 +189,7 @@ def _line_through(points: list[complex], text: str) -> SectionLine:
     along = legs[0] / abs(legs[0])
     if any(min(abs((leg / along).real), abs((leg / along).imag)) > ON_LINE for leg in legs):
         along = max((1, -1, 1j, -1j), key=lambda way: (whole / way).real)
-    local, steps = [point / along for point in points], []
+    local, steps = [point / along for point in points], list[complex]()
     depth = local[0].imag
     for start, end in pairwise(local):
         if end.real < start.real - ON_LINE:

@@ -168,7 +168,7 @@ def _users_points(model: Model, text: str) -> Floats:
     points: Floats = origin + np.array([line.point, *line.steps])
     (first, _, near), (last, _, far) = model.box_along(axes := horizontal_axes(line.ahead))
     starts = points[1:] @ axes[0, :2]
-    points = points[(np.append(starts, np.inf) > first) & (np.append(-np.inf, starts) < last)]  # the runs that pass it
+    points = points.compress((np.append(starts, np.inf) > first) & (np.append(-np.inf, starts) < last), axis=0)
     if not all(near < depth < far for depth in points @ line.ahead):
         (left, bottom), (right, top) = model.extent[:, :2] - origin + 0
         raise InputError(

@@ -5,7 +5,7 @@ import shapely
 
 from ..arrays import Floats, Ints, Shape, Shapes
 from ..rectangles import Box, Rectangle
-from .display import DisplayList, Lines, Text, arc, arc_lines
+from .display import Arc, DisplayList, Lines, Text, arc, arc_lines
 from .lettering import text_box
 
 LINE, POLYGON = 1, 2  # the dimensions of shapes
@@ -18,7 +18,7 @@ def cropped(content: DisplayList, box: Box) -> DisplayList:
     only if both its ends are inside, as a part of it would show a wrong figure.
     """
     frame, window, piece = Rectangle(*box), shapely.box(*box), DisplayList(legend=content.legend)
-    cut_arcs = []
+    cut_arcs: list[Arc] = []
     for each in content.arcs:
         is_inside = window.covers(shapely.linestrings(arc(np.array(each.centre), each.radius, each.start, each.sweep)))
         (piece.arcs if is_inside else cut_arcs).append(each)

@@ -76,8 +76,9 @@ def test_the_title_block_has_the_address_the_logo_and_the_latest_revisions(issue
 
 
 def test_only_the_storeys_that_are_drawn_are_scheduled(issued, drafted):
-    assert "Cellar window" in page_texts(drafted)[-1]
-    assert "Ground window" in page_texts(issued)[-1] and "Cellar" not in page_texts(issued)[-1]
+    whole, part = ([text for text in page_texts(each) if "\nA5." not in text][-1] for each in (drafted, issued))
+    assert "Cellar window" in whole
+    assert "Ground window" in part and "Cellar" not in part
 
 
 def test_drafted_can_have_shadows_and_a_tone_on_walls_of_no_known_material(issued, drafted):

@@ -22,7 +22,8 @@ def upper_faces(ground: Ground, low: Floats, high: Floats) -> Floats:
     middles = triangles.mean(1)
     upper = triangles[middles[:, 2] > ground.heights(middles[:, :2]) - SAME_HEIGHT]
     # A surface is often modelled with both its sides.
-    return upper[np.sort(np.unique(upper.mean(1).round(DECIMALS), axis=0, return_index=True)[1])]
+    once: Floats = upper[np.sort(np.unique(upper.mean(1).round(DECIMALS), axis=0, return_index=True)[1])]
+    return once
 
 
 def contours(triangles: Floats, levels: Floats) -> dict[int, Shapes]:

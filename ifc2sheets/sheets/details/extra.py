@@ -8,7 +8,6 @@ import shapely
 
 from ...arrays import Bools, Shape
 from ...projection.caps import Caps
-from ...projection.shown import Shown
 from ...projection.strokes import Strokes
 from ...rectangles import Rectangle
 from ..cropping import LINE, POLYGON, cropped, within
@@ -78,7 +77,7 @@ def focused(draft: SheetDraft, window: Rectangle, paper: Paper, kept: Bools | No
     rows = np.flatnonzero(is_near[old.shown.component])
     pieces, source = within(old.shown.region[rows], _in_pixels(draft, window), POLYGON)
     source, whole = np.unique(source, return_inverse=True)
-    shown = Shown(*(column[rows[source]] for column in old.shown))
+    shown = old.shown._make(column[rows[source]] for column in old.shown)
     projection = replace(
         old,
         caps=Caps(polygons, old.caps.part[faces], old.caps.lines, old.caps.line_part),

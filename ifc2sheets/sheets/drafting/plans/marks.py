@@ -67,7 +67,7 @@ def _distance(draft: SheetDraft) -> float:
 
 def _heads(views: list[PlannedView]) -> dict[str, Floats]:
     """Return for each of many sections the direction in plan of the one end that has a mark. Neighbours take turns."""
-    sections, heads = [view for view in views if view.kind == "section"], {}
+    sections, heads = [view for view in views if view.kind == "section"], dict[str, Floats]()
     if len(sections) > MOST_WITH_TWO_MARKS:
         for axis in (0, 1):
             parallel = [view for view in sections if np.abs(view.camera.axes[2]).argmax() == axis]
