@@ -39,7 +39,7 @@ class FoundRoom(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Findings:
+class FoundShapes:
     """All shapes are in the pixels of the picture that was given."""
 
     openings: list[FoundOpening]  # surest first
@@ -85,7 +85,7 @@ def _traced(mask: Bools) -> Shape:
 
 def find(
     grey: NDArray[np.uint8], pixels_per_metre: float, kind: str, least_confidence: float = SURE, weights: Path = SHIPPED
-) -> Findings:
+) -> FoundShapes:
     """Find what one "plan", "elevation" or "section" shows. Its scale may be off by a quarter."""
     scale = PIXELS_PER_METRE[kind] / pixels_per_metre
     width, height = (max(1, round(side * scale)) for side in grey.shape[::-1])
@@ -100,4 +100,4 @@ def find(
         for is_door, polygon, sure in count_votes(maps, may_turn=kind == "plan")
         if sure >= least_confidence and page.contains(polygon.centroid)
     ]
-    return Findings(openings, maps, stretch, PIXELS_PER_METRE[kind] / FINE)
+    return FoundShapes(openings, maps, stretch, PIXELS_PER_METRE[kind] / FINE)

@@ -19,7 +19,7 @@ MOST_SHARED = 0.4  # of an opening's area, with one that is surer
 SQUARE_WITHIN = np.radians(5)  # a gap that is turned by less is square to the page
 
 
-class Candidate(NamedTuple):
+class VotedOpening(NamedTuple):
     """An opening, in the pixels that the network saw."""
 
     is_door: bool
@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
     confidence: float
 
 
-def count_votes(maps: FinderMaps, may_turn: bool) -> list[Candidate]:
+def count_votes(maps: FinderMaps, may_turn: bool) -> list[VotedOpening]:
     """Return the openings, surest first. On a plan they may be turned."""
     ratio, (_, rows, columns) = CELL // FINE, maps.reach.shape
     chance = maps.opening.reshape(rows, ratio, columns, ratio).max((1, 3))
@@ -40,7 +40,7 @@ def count_votes(maps: FinderMaps, may_turn: bool) -> list[Candidate]:
         reach = maps.reach[:, row, column].T
         boxes = np.hstack([middles - reach[:, :2], middles + reach[:, 2:]])
         for voters, box in _agreements(boxes, chance[row, column]):
-            found.append(_candidate(maps, row[voters], column[voters], box, may_turn))
+            found.append(_voted(maps, row[voters], column[voters], box, may_turn))
     found = sorted((each for each in found if each.polygon.area > 0), key=lambda each: -each.confidence)
     polygons, kept = np.array([each.polygon for each in found], object), np.ones(len(found), bool)
     for later, surer in sorted(shapely.STRtree(polygons).query(polygons).T.tolist()):
@@ -73,7 +73,7 @@ def _agreements(boxes: Floats, chance: Floats) -> Iterator[tuple[Ints, Floats]]:
         left = left[~agrees]
 
 
-def _candidate(maps: FinderMaps, rows: Ints, columns: Ints, box: Floats, may_turn: bool) -> Candidate:
+def _voted(maps: FinderMaps, rows: Ints, columns: Ints, box: Floats, may_turn: bool) -> VotedOpening:
     ratio = CELL // FINE
     down, across = np.indices((ratio, ratio)).reshape(2, -1)
     y, x = (rows[:, None] * ratio + down).ravel(), (columns[:, None] * ratio + across).ravel()
@@ -90,4 +90,4 @@ def _candidate(maps: FinderMaps, rows: Ints, columns: Ints, box: Floats, may_tur
     places = max(polygon.area / FINE**2, inside.sum(), 1)
     # Both must hold: the network is sure of the places that voted, and they fill the shape that they voted for.
     sureness = float(np.average(chance, weights=chance))
-    return Candidate(bool(is_door), polygon, sureness * float(np.sqrt(chance[inside].sum() / places)))
+    return VotedOpening(bool(is_door), polygon, sureness * float(np.sqrt(chance[inside].sum() / places)))

@@ -83,7 +83,7 @@ def _crop(ink: Floats, picture: TrainingPicture, luck: Luck, may_turn: bool) -> 
     layers = np.stack([opening > 0, np.append(False, picture.is_door)[opening], fabric == WALL, fabric > 0]).view(
         np.uint8
     )
-    maps = np.sum([layers[:, y::FINE, x::FINE] for y, x in np.ndindex(FINE, FINE)], 0, np.float32) / FINE**2
+    maps = np.stack([layers[:, y::FINE, x::FINE] for y, x in np.ndindex(FINE, FINE)]).mean(0, np.float32)
     maps[1] /= np.maximum(maps[0], 1e-3)
     # A cell belongs to an opening that covers its middle, or failing that one of its corners.
     cells = opening[CELL // 2 :: CELL, CELL // 2 :: CELL]

@@ -77,7 +77,7 @@ def oval(x: float, y: float, across: float, up: float, start: float = 0, end: fl
     return np.stack([x + across * np.cos(angles), y + up * np.sin(angles)], 1)
 
 
-class Canvas:
+class GreyCanvas:
     """Its lengths are metres, with y up. A `fill` is a grey, or None for none."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .canvas import WHITE, Bounds, Canvas, Nib, Nibs, oval, path_through
+from .canvas import WHITE, Bounds, GreyCanvas, Nib, Nibs, oval, path_through
 from .luck import Luck
 
 
@@ -37,7 +37,7 @@ def fields(box: Bounds, columns: int, rows: int | list[float]) -> list[Bounds]:
 class Joiner:
     """Draws the joinery of one drawing."""
 
-    def __init__(self, canvas: Canvas, nibs: Nibs, tones: Tones) -> None:
+    def __init__(self, canvas: GreyCanvas, nibs: Nibs, tones: Tones) -> None:
         self.canvas, self.nibs, self.tones = canvas, nibs, tones
 
     def surround(self, luck: Luck, box: Bounds, is_door: bool, outside: bool) -> None:

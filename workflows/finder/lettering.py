@@ -5,7 +5,7 @@ import string
 
 import numpy as np
 
-from .canvas import TYPEFACES, WHITE, Bounds, Canvas, Nibs, oval
+from .canvas import TYPEFACES, WHITE, Bounds, GreyCanvas, Nibs, oval
 from .luck import Luck
 
 LETTERS = "EEEAAOOIITTNNRRSSLLDCMUHBGFPWKVY"
@@ -14,7 +14,7 @@ LETTERS = "EEEAAOOIITTNNRRSSLLDCMUHBGFPWKVY"
 class Letterer:
     """One office's way of annotating."""
 
-    def __init__(self, canvas: Canvas, luck: Luck, nibs: Nibs) -> None:
+    def __init__(self, canvas: GreyCanvas, luck: Luck, nibs: Nibs) -> None:
         self.canvas, self.luck, self.nibs = canvas, luck, nibs
         self.size, self.typeface = luck.size(0.11, 0.3), luck.choices(range(len(TYPEFACES)), (8, 2, 1, 1, 1))[0]
         self.capitals, self.imperial, self.backed = luck.chance(0.65), luck.chance(0.5), luck.chance(0.3)

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from ifc2sheets.arrays import Floats, Shape
 
-from .canvas import Bounds, Canvas
+from .canvas import Bounds, GreyCanvas
 from .luck import Luck
 
 ROOM, WALL = 1, 2  # in a picture's `fabric`
@@ -70,7 +70,7 @@ class Viewport(NamedTuple):
 
 
 def develop(
-    canvas: Canvas, luck: Luck, viewport: Viewport, rooms: Shape, walls: Shape, openings: list[PaintedOpening]
+    canvas: GreyCanvas, luck: Luck, viewport: Viewport, rooms: Shape, walls: Shape, openings: list[PaintedOpening]
 ) -> TrainingPicture:
     """Render a canvas, and its labels beside it."""
     fabric, numbers = Image.new("L", viewport.size), Image.new("I", viewport.size)

@@ -8,12 +8,12 @@ import shapely
 
 from ifc2sheets.gni.generate import DesignStair
 
-from .canvas import WHITE, Canvas, Nib, oval, path_of
+from .canvas import WHITE, GreyCanvas, Nib, oval, path_of
 from .luck import Luck
 
 
 def _rounded(
-    canvas: Canvas, x0: float, y0: float, x1: float, y1: float, radius: float, nib: Nib, fill: float | None
+    canvas: GreyCanvas, x0: float, y0: float, x1: float, y1: float, radius: float, nib: Nib, fill: float | None
 ) -> None:
     cut = min(radius, abs(x1 - x0) / 2, abs(y1 - y0) / 2)
     if cut > 0.1:
@@ -28,7 +28,7 @@ def _rounded(
 
 
 def plan_furniture(
-    canvas: Canvas, luck: Luck, nib: Nib, fill: float | None, shape: str, width: float, depth: float
+    canvas: GreyCanvas, luck: Luck, nib: Nib, fill: float | None, shape: str, width: float, depth: float
 ) -> None:
     """Draw a piece whose back runs along y = 0, centred on x = 0."""
     half, round_by = width / 2, luck.sometimes(0.5, 0.02, 0.09)
@@ -95,7 +95,7 @@ def plan_furniture(
             canvas.circle(0, depth / 2, luck.size(0.04, 0.24), nib)
 
 
-def plan_stair(canvas: Canvas, luck: Luck, nib: Nib, stair: DesignStair) -> None:
+def plan_stair(canvas: GreyCanvas, luck: Luck, nib: Nib, stair: DesignStair) -> None:
     """Draw treads, and a line of travel."""
     nosing = luck.sometimes(0.3, 0.02, 0.04)
     for number, flight in enumerate(stair.flights):
@@ -111,7 +111,7 @@ def plan_stair(canvas: Canvas, luck: Luck, nib: Nib, stair: DesignStair) -> None
                 canvas.polyline(np.array([left[len(left) // 3], right[len(right) * 2 // 3]]), nib)
 
 
-def plan_tree(canvas: Canvas, luck: Luck, nib: Nib, x: float, y: float) -> None:
+def plan_tree(canvas: GreyCanvas, luck: Luck, nib: Nib, x: float, y: float) -> None:
     radius, angles = luck.size(0.3, 2), np.linspace(0, math.tau, luck.randint(12, 60))
     reach = radius * np.array([luck.uniform(0.8, 1) for _ in angles])
     xs, ys = x + reach * np.cos(angles), y + reach * np.sin(angles)

@@ -9,7 +9,7 @@ from ifc2sheets.arrays import Shape
 from ifc2sheets.gni.generate import Design
 from ifc2sheets.natural.finder import PIXELS_PER_METRE
 
-from .canvas import WHITE, Canvas, Nibs, oval, path_of
+from .canvas import WHITE, GreyCanvas, Nibs, oval, path_of
 from .lettering import Letterer
 from .luck import Luck
 from .pictures import PaintedOpening, TrainingPicture, Viewport, develop
@@ -32,7 +32,7 @@ def paint_plan(design: Design, luck: Luck) -> TrainingPicture:
 class _PlanPainter:
     def __init__(self, design: Design, storey: str, luck: Luck) -> None:
         self.design, self.storey, self.luck = design, storey, luck
-        self.canvas, self.nibs, self.layout = Canvas(), Nibs.draw(luck), lay_out(design, storey, luck)
+        self.canvas, self.nibs, self.layout = GreyCanvas(), Nibs.draw(luck), lay_out(design, storey, luck)
         self.letterer = Letterer(self.canvas, luck, self.nibs)
         angle = luck.choices((0, luck.uniform(-0.02, 0.02), luck.uniform(0, math.pi)), (72, 10, 18))[0]
         extent = self.layout.body.envelope.buffer(luck.uniform(1, 3)).bounds

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from .canvas import WHITE, Canvas, Nib, Nibs, oval
+from .canvas import WHITE, GreyCanvas, Nib, Nibs, oval
 from .luck import Luck
 
 
-def plan_window(canvas: Canvas, luck: Luck, nibs: Nibs, width: float, depth: float) -> None:
+def plan_window(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: float) -> None:
     """Draw a window. One seed gives one family, whatever the size."""
     nib, face = luck.choice((nibs.thin, nibs.thin, nibs.medium)), luck.choice((*nibs[:3], nibs.thin))
     thick = min(depth, luck.choice((luck.uniform(0.04, 0.1), luck.uniform(0.06, 0.16), depth)))
@@ -50,14 +50,14 @@ def plan_window(canvas: Canvas, luck: Luck, nibs: Nibs, width: float, depth: flo
                 canvas.polyline(np.vstack([oval(0, 0, width / sashes, width / sashes, 0, angle), (0, 0)]), arc)
 
 
-def _casings(canvas: Canvas, luck: Luck, nib: Nib, width: float, depth: float) -> None:
+def _casings(canvas: GreyCanvas, luck: Luck, nib: Nib, width: float, depth: float) -> None:
     wide, fill = luck.uniform(0.05, 0.12), luck.choice((WHITE, WHITE, 0))
     for x, outward in ((0, -1), (width, 1)):
         canvas.rect(x, 0, x + outward * wide, -0.022, nib, fill)
         canvas.rect(x, depth, x + outward * wide, depth + 0.022, nib, fill)
 
 
-def plan_door(canvas: Canvas, luck: Luck, nibs: Nibs, width: float, depth: float, kind: str, outer: bool) -> None:
+def plan_door(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: float, kind: str, outer: bool) -> None:
     """Draw a door that is hinged at x = 0 and opens downward."""
     nib, arc = luck.choice((nibs.thin, nibs.thin, nibs.medium)), luck.choice((nibs.faint, nibs.thin))
     angle = math.radians(luck.choice((90, 90, 90, 90, 90, 45, 30, luck.uniform(15, 90))))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ifc2sheets.arrays import Floats
 
-from .canvas import Bounds, Canvas, Nib
+from .canvas import Bounds, GreyCanvas, Nib
 from .luck import Luck
 
 MOST_MARKS = 2500  # in one pattern; a larger surface gets a coarser one
@@ -23,7 +23,7 @@ class Texture(NamedTuple):
     angle: float = 0.0
     ratio: float = 2.0  # of a brick's or a board's length to its height
 
-    def paint(self, canvas: Canvas, luck: Luck, path: str, box: Bounds) -> None:
+    def paint(self, canvas: GreyCanvas, luck: Luck, path: str, box: Bounds) -> None:
         """Fill the part of a path that lies in a box."""
         canvas.draw(path, None, self.tone)
         half_x, half_y = (box[2] - box[0]) / 2, (box[3] - box[1]) / 2
@@ -33,7 +33,7 @@ class Texture(NamedTuple):
         with canvas.within(path), canvas.at(box[0] + half_x, box[1] + half_y, self.angle):
             self._lines(canvas, luck, half_x * cos + half_y * sin, half_x * sin + half_y * cos)
 
-    def _lines(self, canvas: Canvas, luck: Luck, half_x: float, half_y: float) -> None:
+    def _lines(self, canvas: GreyCanvas, luck: Luck, half_x: float, half_y: float) -> None:
         kind, nib, step, noise = self.kind, self.nib, self.step, np.random.default_rng(luck.seed_for_later())
         if kind in ("bricks", "stones", "weave", "dots", "scales"):
             step = max(step, math.sqrt(4 * half_x * half_y / self.ratio / MOST_MARKS))

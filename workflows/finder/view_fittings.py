@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .canvas import Bounds, Canvas, Nib, oval
+from .canvas import Bounds, GreyCanvas, Nib, oval
 from .joinery import fields, inset
 from .lettering import Letterer
 from .luck import Luck
@@ -61,7 +61,7 @@ def draw_look_alike(letterer: Letterer, kind: str, box: Bounds, tone: float) -> 
         canvas.rect(left - 0.1, top, right + 0.1, top + 0.07, nib, tone)
 
 
-def foreground(canvas: Canvas, luck: Luck, nib: Nib, tone: float) -> None:
+def foreground(canvas: GreyCanvas, luck: Luck, nib: Nib, tone: float) -> None:
     """Draw something that stands on y = 0 and hides little: a railing, a post, a plant, a person or a chair."""
     kind = luck.pick(railing=3, post=2, tree=2, bush=2, person=1.5, chair=1.5)
     if kind == "railing":

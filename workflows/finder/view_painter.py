@@ -10,7 +10,7 @@ from ifc2sheets.natural.finder import PIXELS_PER_METRE
 from ifc2sheets.projection.strokes import Role
 
 from .bare_views import BareView, Slot, WallFace
-from .canvas import WHITE, Bounds, Canvas, Nib, Nibs, path_of
+from .canvas import WHITE, Bounds, GreyCanvas, Nib, Nibs, path_of
 from .joinery import Joiner, Tones, fields, inset
 from .lettering import Letterer
 from .luck import Luck
@@ -31,7 +31,7 @@ def paint_view(view: BareView, luck: Luck) -> TrainingPicture:
 
 class _ViewPainter:
     def __init__(self, view: BareView, luck: Luck) -> None:
-        self.view, self.luck, self.canvas, self.nibs = view, luck, Canvas(), Nibs.draw(luck)
+        self.view, self.luck, self.canvas, self.nibs = view, luck, GreyCanvas(), Nibs.draw(luck)
         self.palette = luck.pick(lines=50, light=25, shaded=25)
         if self.palette == "shaded" and luck.chance(0.4):  # a rendering, with hardly any lines
             hair = Nib(luck.size(0.002, 0.008), luck.uniform(0, 0.4))
