@@ -62,6 +62,7 @@ def test_every_part_of_an_elevation_names_the_levels(split, pages):
 
 def test_the_svg_stays_whole_and_the_question_image_has_no_match_line(split):
     drawing = split.drawings["plan-ground"]
-    assert len(split.lines_in_pixels("plan-ground", "match-lines").geoms) == 2
+    pieces = split.lines_in_pixels("plan-ground", "match-lines").geoms
+    assert len({tuple(np.ptp(piece.coords, axis=0) > 1) for piece in pieces}) == 2  # one across, and one down
     assert float(split.svg("plan-ground").get("width").removesuffix("mm")) > 420
     assert b"Match lines" not in np.load(split.path / drawing.lines)["layers"]

@@ -8,9 +8,11 @@ import shapely
 from ...rectangles import Rectangle
 from ..cropping import cropped, joined, moved
 from ..display import DisplayList, Layer, Pen, Text
+from ..drafting.dimensions.levels import MARK_WIDTH
 from ..drafting.sheet_draft import SheetDraft
+from ..layout.key_diagrams import OUTLINE_PEN, PART_TONE
 from ..layout.placing import PlacedDrawing, place_pane, write_title
-from ..layout.set_plan import OVERLAP, SetPlan
+from ..layout.set_plan import OVERLAP, Pane, SetPlan
 from ..lettering import CAP_HEIGHT, text_box
 from ..margins import UPRIGHT_SHEET
 
@@ -18,6 +20,7 @@ MATCH_PEN = Pen(0.7, dash=(12, 2, 2, 2, 2, 2))
 # Millimetres on paper.
 LABEL_AT, LABEL_SIZE = 15.0, 3.5  # from the match line
 OVERSHOOT = 20.0  # of a match line, past the building
+KEY_SIDE, KEY_INSET = 15.0, 3.0
 BUBBLE_AT = 23.0  # from the match line to the end of a grid line whose bubble is repeated
 BUBBLE_REACH = 20.0  # from the end of a grid line, within which its bubble stands
 
@@ -27,12 +30,10 @@ def draw_match_lines(draft: SheetDraft, plan: SetPlan) -> None:
     (first, _), *_ = plan.panes_of(draft.view.drawing_id)
     (left, top), (right, bottom) = draft.building.tolist()
     xs, ys = np.linspace(left, right, first.columns + 1)[1:-1], np.linspace(top, bottom, first.rows + 1)[1:-1]
-    draft.content.stroke(
-        Layer.MATCH_LINES,
-        MATCH_PEN,
-        *([(x, top - OVERSHOOT), (x, bottom + OVERSHOOT)] for x in xs),
-        *([(left - OVERSHOOT, y), (right + OVERSHOOT, y)] for y in ys),
-    )
+    lines = [[(x, top - OVERSHOOT), (x, bottom + OVERSHOOT)] for x in xs]
+    lines += [[(left - OVERSHOOT, y), (right + OVERSHOOT, y)] for y in ys]
+    for line in lines:
+        draft.content.stroke(Layer.MATCH_LINES, MATCH_PEN, *draft.labels.broken(np.array(line)))
 
 
 def cut_parts(draft: SheetDraft, plan: SetPlan) -> list[tuple[PlacedDrawing, DisplayList]]:
@@ -55,9 +56,22 @@ def cut_parts(draft: SheetDraft, plan: SetPlan) -> list[tuple[PlacedDrawing, Dis
             if neighbour:
                 words = draft.style.words(f"Match line, see {numbers[neighbour]}").upper()
                 content.texts.append(_label(words, window, side))
+        if draft.view.kind == "plan" and not sheet.panel:
+            _draw_key(content, pane, window)
         write_title(replace(draft, content=content), placed)
         parts.append((placed, content))
     return parts
+
+
+def _draw_key(content: DisplayList, pane: Pane, window: Rectangle) -> None:
+    """Draw the grid of parts with this one shaded, in the corner above the title, where no key plan has room."""
+    width, height = window.width * pane.columns, window.height * pane.rows
+    factor, margins = KEY_SIDE / max(width, height), pane.drawing.margins
+    left, top = window.left - margins.left + KEY_INSET, window.bottom + margins.bottom - KEY_INSET - height * factor
+    first = Rectangle(left, top, left + window.width * factor, top + window.height * factor)
+    cells = [first.moved(x * first.width, y * first.height) for y in range(pane.rows) for x in range(pane.columns)]
+    content.fill(Layer.TITLE, PART_TONE, cells[pane.number - 1].outline())
+    content.stroke(Layer.TITLE, OUTLINE_PEN, *(cell.outline() for cell in cells))
 
 
 def _label(words: str, window: Rectangle, side: int) -> Text:
@@ -71,7 +85,9 @@ def _repeated_levels(draft: SheetDraft, shown: Rectangle) -> DisplayList:
     levels, left = draft.content.where(lambda layer: layer is Layer.LEVELS), float(draft.building[0, 0])
     end = max((box[2] for box in map(text_box, levels.texts) if box[2] < left), default=left)
     names = cropped(levels, shown._replace(left=left - UPRIGHT_SHEET.left, right=end))
-    return moved(names, shown.left + OVERLAP - LABEL_AT - LABEL_SIZE - end, 0)
+    start = min((symbol.at[0] - MARK_WIDTH for symbol in names.symbols), default=end)
+    match_line = shown.left + OVERLAP
+    return moved(names, max(match_line - LABEL_AT - LABEL_SIZE - end, match_line - UPRIGHT_SHEET.left - start), 0)
 
 
 def _repeat_bubbles(content: DisplayList, whole: DisplayList, shown: Rectangle, window: Rectangle) -> None:
