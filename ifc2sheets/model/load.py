@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -152,6 +152,8 @@ def _interpret(
     walls = framed & np.isin(category, categories.WALLS)
     outermost = scene.mesh.points(scene.parts_of(walls if walls.any() else framed))[:, :2]
     ground = find_ground(weld([frame.place(part) for part in terrain]), floors, levels, outermost, fabric.top)
+    planting = [each for each in found if each.record.reason == site.APART and each.category == "landscape"]
+    ground = replace(ground, planting=np.reshape([frame.box_of(each.parts) for each in planting], (-1, 2, 3)))
     north = frame.axes[:2, :2] @ files[0].contents.north
     parts = [part for component in drawn for part in component.parts]
     layers, layers_withheld = fit_layers(drawn, scene, frame)

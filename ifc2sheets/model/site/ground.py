@@ -1,6 +1,6 @@
 """Where the ground is. Sections, elevations, the cover and the renders all read this one account."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
@@ -26,6 +26,7 @@ class Ground:
     floors: Floors
     assumed: float  # the lowest part of the ground floor
     rim: Floats  # (n, 3): points on the terrain around the outermost walls; none if the terrain tells nothing
+    planting: Floats = field(default_factory=lambda: np.zeros((0, 2, 3)))  # the boxes of what grows apart on the site
 
     @property
     def is_modelled(self) -> bool:

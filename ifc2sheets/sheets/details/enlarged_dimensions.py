@@ -1,79 +1,103 @@
-"""The strings around an enlarged plan: the middles of fixtures, then walls, flights and openings, then the whole."""
+"""The strings around an enlarged plan: of fixtures and flights, then of walls and openings, then of the whole."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from ...arrays import Floats, Shape
+from ...model.openings.sizes import Span
 from ...projection.caps import segments
 from ..display import Layer
-from ..drafting.dimensions.strings import draw_string, stops_of
+from ..drafting.dimensions.figures import settle_figures
+from ..drafting.dimensions.strings import draw_string, spans_between, stops_of
 from ..drafting.patterns.cut_faces import polygons_in
 from ..drafting.sheet_draft import SheetDraft
 from ..part_names import fixture_name
 
 CENTRED = ("WC", "Urinal", "Bidet", "Basin")  # a plumber sets these out by their middles
+MOST_STRINGS = 3  # on one side
 # Millimetres on paper.
 FIRST_STRING, STRING_SPACING = 6.0, 6.5
-ROOM_FOR_STRINGS = FIRST_STRING + 2 * STRING_SPACING + 4
+ROOM_FOR_STRINGS = FIRST_STRING + (MOST_STRINGS - 1) * STRING_SPACING + 4
 # Metres.
 SQUARE = 0.001  # by which the ends of an edge may differ, and it still runs along an axis
 SHORTEST_FACE = 0.2
-AT_THE_WALL = 0.03
+AT_THE_WALL, BESIDE_STAIR = 0.03, 0.15
 NEAR_SIDE = 0.6  # what ends farther from a side is dimensioned on another
 AGAINST_WALL = 0.25
 
 
 class _Faces(NamedTuple):
-    """Edges that run across one axis of the paper."""
+    """Edges that run across one axis of the paper, in view space."""
 
     at: Floats
     spans: Floats  # (n, 2), along the other axis
 
+    @classmethod
+    def among(cls, ends: Floats, axis: int) -> "_Faces":
+        runs = np.ptp(ends, axis=1)
+        ends = ends[(runs[:, axis] < SQUARE) & (runs[:, 1 - axis] > SHORTEST_FACE)]
+        return cls(ends[:, :, axis].mean(1), np.sort(ends[:, :, 1 - axis]))
+
+    def near(self, side: int, edge: float) -> Floats:
+        """Return where those lie that reach one side of the plan."""
+        places: Floats = self.at[np.abs(self.spans[:, side] - edge) < NEAR_SIDE]
+        return places
+
 
 def dimension_enlarged_plan(draft: SheetDraft, rooms: list[Shape], stairs: list[Shape]) -> None:
     """Dimension wet rooms and stairs, which are shapes in view space. Those that are turned get no strings."""
-    assert draft.view.wall_cut is not None
-    gaps = [draft.view.camera.plan_to_view(gap.corners()) for gap in draft.view.wall_cut.gaps.values()]
+    reaches = [AT_THE_WALL] * len(rooms) + [BESIDE_STAIR] * len(stairs)
     # A room may end where its author chose, so only the walls around it are measured.
-    beside = shapely.union_all(shapely.buffer(rooms, AT_THE_WALL, join_style="mitre"))
-    walls = shapely.get_parts(shapely.line_merge(draft.poche.simplify(SQUARE / 2).boundary & beside))
-    flights = shapely.get_rings(polygons_in(shapely.simplify(stairs, SQUARE / 2)))
-    ends = np.concatenate([segments(lines)[0] for lines in (walls, flights)])
-    if not len(ends):
-        return
-    box = np.array([ends.min((0, 1)), ends.max((0, 1))])
-    for axis in (0, 1):
-        is_across = (np.ptp(ends[:, :, axis], axis=1) < SQUARE) & (np.ptp(ends[:, :, 1 - axis], axis=1) > SHORTEST_FACE)
-        faces = _Faces(ends[is_across, :, axis].mean(1), np.sort(ends[is_across, :, 1 - axis]))
-        if len(faces.at) and np.ptp(faces.at) > SHORTEST_FACE:
-            _dimension_axis(draft, axis, box, faces, gaps)
+    beside = shapely.union_all(shapely.buffer([*rooms, *stairs], reaches, join_style="mitre"))
+    walls = segments(shapely.get_parts(draft.poche.simplify(SQUARE / 2).boundary & beside))[0]
+    flights = [segments(shapely.get_rings(polygons_in(stair.simplify(SQUARE / 2))))[0] for stair in stairs]
+    if len(ends := np.concatenate([walls, *flights])):
+        box = np.array([ends.min((0, 1)), ends.max((0, 1))])
+        for axis in (0, 1):
+            _dimension_axis(draft, axis, box, _Faces.among(walls, axis), [_Faces.among(each, axis) for each in flights])
+    settle_figures(draft)
 
 
-def _dimension_axis(draft: SheetDraft, axis: int, box: Floats, faces: _Faces, gaps: list[Floats]) -> None:
-    per_metre, drawn = draft.per_metre, list[list[float]]()
-    ends = float(faces.at.min()) * per_metre, float(faces.at.max()) * per_metre
+def _dimension_axis(draft: SheetDraft, axis: int, box: Floats, walls: _Faces, stairs: list[_Faces]) -> None:
+    """Draw each string on the first side that it suits, as near to the plan as the others let it."""
+    drawn: set[Span] = set()
     for side, outward in ((0, -1), (1, 1)):
-        edge = box[side, 1 - axis]
-        corners = (faces.at[np.abs(faces.spans[:, side] - edge) < NEAR_SIDE] * per_metre).tolist()
-        openings = [
-            (float(gap[:, axis].min()) * per_metre, float(gap[:, axis].max()) * per_metre)
-            for gap in gaps
-            if abs(gap[1, 1 - axis] - gap[0, 1 - axis]) < SQUARE
-            and np.abs(gap[:, 1 - axis] - edge).min() < AGAINST_WALL
-        ]
-        middles = _mark_fixtures(draft, axis, side, edge)
-        strings = [stops_of(draft, ends, corners + middles)] if middles else []
-        strings.append(stops_of(draft, ends, corners, openings))
-        strings += [list(ends)] * (side == 0)
-        at = float(draft.building[side, 1 - axis]) + outward * FIRST_STRING
-        for stops in strings:
-            if (rounded := np.round(stops, 1).tolist()) not in drawn:
-                reach = abs(at - edge * per_metre)
+        edge, rows = float(box[side, 1 - axis]), [list[Span]() for _ in range(MOST_STRINGS)]
+        for stops in _strings(draft, axis, side, edge, walls, stairs):
+            spans = {(round(start, 1), round(end, 1)) for start, end in spans_between(draft, stops)}
+            first, last = stops[0], stops[-1]
+            taken = [k for k, row in enumerate(rows) if any(start < last and first < end for start, end in row)]
+            if spans - drawn and (row := max(taken, default=-1) + 1) < MOST_STRINGS:
+                at = float(draft.building[side, 1 - axis]) + outward * (FIRST_STRING + row * STRING_SPACING)
+                reach = abs(at - edge * draft.per_metre)
                 draw_string(draft, stops, axis, at, outward, witnesses=dict.fromkeys(stops, reach))
-                drawn.append(rounded)
-                at += outward * STRING_SPACING
+                rows[row].append((first, last))
+                drawn |= spans
+
+
+def _strings(
+    draft: SheetDraft, axis: int, side: int, edge: float, walls: _Faces, stairs: list[_Faces]
+) -> Iterator[list[float]]:
+    """Yield the stops of the strings of one side, on paper, the finest first."""
+    per_metre, corners = draft.per_metre, walls.near(side, edge) * draft.per_metre
+    if middles := _mark_fixtures(draft, axis, side, edge):
+        first = max(corners[corners < min(middles)].tolist(), default=min(middles))
+        last = min(corners[corners > max(middles)].tolist(), default=max(middles))
+        yield stops_of(draft, (first, last), [*middles, *corners.tolist()])
+    for stair in (each for each in stairs if len(each.at)):
+        its_edge = float(stair.spans.max() if side else stair.spans.min())
+        ends = float(stair.at.min()) * per_metre, float(stair.at.max()) * per_metre
+        yield stops_of(draft, ends, (stair.near(side, its_edge) * per_metre).tolist())
+    if len(walls.at) and np.ptp(walls.at) > SHORTEST_FACE:
+        ends, gaps = (float(walls.at.min()) * per_metre, float(walls.at.max()) * per_metre), draft.gap_corners
+        is_along = np.abs(gaps[:, 1, 1 - axis] - gaps[:, 0, 1 - axis]) < SQUARE * per_metre
+        is_here = np.abs(gaps[:, :, 1 - axis] / per_metre - edge).min(1) < AGAINST_WALL
+        openings = [(min(gap), max(gap)) for gap in gaps[is_along & is_here, :, axis].tolist()]
+        yield stops_of(draft, ends, corners.tolist(), openings)
+        yield list(ends)
 
 
 def _mark_fixtures(draft: SheetDraft, axis: int, side: int, edge: float) -> list[float]:

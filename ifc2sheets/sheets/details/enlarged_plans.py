@@ -34,7 +34,7 @@ from .enlarged_dimensions import ROOM_FOR_STRINGS, dimension_enlarged_plan
 from .extra import Detail, Regions, focused, on_paper, rooms_within, take_window
 
 SCALES = {False: (20, 25, 50, 100), True: (24, 32, 48, 96)}  # if imperial
-LEAST_ENLARGEMENT = 2
+LEAST_ENLARGEMENT = 1.5
 MOST_PLANS = 3  # each costs about a hundredth of a small build's time
 WET_FIXTURES = ("WC", "Urinal", "Bidet", "Bath", "Shower")  # a basin or a sink may stand in any room
 WET_NAMES = re.compile(
@@ -45,7 +45,7 @@ WET_NAMES = re.compile(
 # Metres.
 AROUND = 0.55  # what is shown around a room or a stair, which takes in its walls
 SWING = 1.0  # a door this far outside may swing into the picture
-NEIGHBOURS = 0.45  # rooms and stairs that are this near share a plan
+NEIGHBOURS = 2 * AROUND + 0.2  # rooms and stairs that are this near share a plan, as their callouts would cross
 LONGEST_SIDE = 9.0
 LARGEST_WET_ROOM = 40.0  # square metres; a larger room with a bath in it is something else, or several rooms
 LEAST_CLIMB, AT_THE_FLOOR = 1.2, 0.5
@@ -87,7 +87,13 @@ class EnlargedPlan(Detail):
         wet = [piece for number, piece in pieces.items() if model.rooms.records[number].entity_id in self.rooms]
         inner = shapely.box(*self.window.grown(-AROUND + SAME_HEIGHT))
         stairs = [_number_treads(draft, stair) for stair in _stairs_inside(draft, inner)]
-        dimension_enlarged_plan(draft, wet, stairs)
+        # Of stairs over each other, which may differ a little, the upper one is measured.
+        upper = [
+            each
+            for k, each in enumerate(stairs)
+            if not any((each & other).area > each.area / 2 for other in stairs[:k])
+        ]
+        dimension_enlarged_plan(draft, wet, upper)
         label_rooms(draft, whole)
         if draft.style.shows(Layer.NUMBERS):
             tag_openings(draft)
@@ -98,8 +104,10 @@ class EnlargedPlan(Detail):
 
 
 def _stairs_inside(draft: SheetDraft, inner: Shape) -> list[int]:
+    """Return the stairs that lie wholly in a shape of view space, the highest first."""
     model, shown = draft.model, draft.projection.shown.component
     stairs = shown[model.of("stair")[shown]]
+    stairs = stairs[np.argsort(-model.bounds[stairs, 0, 2], kind="stable")]
     boxes = draft.view.camera.boxes(model.bounds[stairs])[:, :, :2].reshape(-1, 4)
     return list(stairs[shapely.covers(inner, shapely.box(*boxes.T))].tolist())
 
@@ -108,23 +116,24 @@ def _number_treads(draft: SheetDraft, stair: int) -> Shape:
     """Number the treads that show, from the stair's foot. Return what all its treads cover, in view space."""
     model, camera = draft.model, draft.view.camera
     faces, figures = treads(model.triangles(stair)), stair_figures(model, stair)
-    outlines = [shapely.multipoints(camera.to_view(each.reshape(-1, 3))[:, :2]).convex_hull for each in faces]
+    corners = [camera.to_view(each)[:, :, :2].round(4) for each in faces]
     if figures and figures.risers and draft.style.shows(Layer.NOTES):
         heights = np.array([each[0, 0, 2] for each in faces])
         floors = np.array([z for level in model.levels for _, z in level.floors()])
         foot = floors[np.abs(floors - heights[0] + figures.riser / 2).argmin()]
-        for outline, z in zip(outlines, heights.tolist(), strict=True):
+        for points, z in zip(corners, heights.tolist(), strict=True):
             if number := round((z - foot) / figures.riser):
-                _write_on_tread(draft, outline, z, str(number))
-    corners = [camera.to_view(each.reshape(-1, 3))[:, :2].reshape(-1, 3, 2).round(4) for each in faces]
+                _write_on_tread(draft, points.reshape(-1, 2), z, str(number))
     return shapely.union_all(shapely.polygons(np.concatenate([np.zeros((0, 3, 2)), *corners])), grid_size=1e-4)
 
 
-def _write_on_tread(draft: SheetDraft, outline: Shape, z: float, number: str) -> None:
+def _write_on_tread(draft: SheetDraft, corners: Floats, z: float, number: str) -> None:
     """Write near one end of a tread, clear of the arrow, if the plan sees the tread there."""
-    camera, corners = draft.view.camera, shapely.get_coordinates(shapely.oriented_envelope(outline))
+    camera, outline = draft.view.camera, shapely.linestrings(corners).convex_hull
     middle: Floats = shapely.get_coordinates(outline.centroid)[0]
-    along = max(np.diff(corners[:3], axis=0), key=lambda side: np.hypot(*side))
+    along = max(
+        np.diff(shapely.get_coordinates(outline.oriented_envelope)[:3], axis=0), key=lambda side: np.hypot(*side)
+    )
     along = along * (0.5 - NUMBER_INSET / np.hypot(*along)) * (1 if along.sum() > 0 else -1)
     for point in (middle - along, middle + along, middle - along / 2, middle + along / 2):
         column, row = np.clip(point * camera.pixels_per_metre, 0, (camera.width - 1, camera.height - 1)).astype(int)

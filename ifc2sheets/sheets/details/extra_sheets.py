@@ -15,7 +15,7 @@ from ..drafting.typefaces import set_typeface
 from ..layout.binding import titled_page
 from ..layout.legend import legend_entries, legend_tables
 from ..layout.packing import fits, spread
-from ..layout.placing import OwnSheet, PlacedDrawing, corner_to_centre, write_title
+from ..layout.placing import OwnSheet, PlacedDrawing, along_the_foot, corner_to_centre, write_title
 from ..layout.set_plan import SetPlan
 from ..layout.sheet_notes import draw_panel, notes_table, panel_places
 from ..layout.title_block import ProjectDetails, SheetLabel
@@ -38,6 +38,7 @@ LONGEST_LIST_OF_TITLES = 44  # characters
 class _Sheet(NamedTuple):
     number: str
     extras: list[Extra]
+    area: Rectangle  # that they share
     panel: Rectangle | None
 
 
@@ -106,6 +107,8 @@ def _finished(extra: Extra, sheet: _Sheet, draft: SheetDraft) -> OwnSheet:
     (width, height), (middle, _), top = extra.size, extra.box.middle, extra.box.top
     box, title = Rectangle(middle - width / 2, top, middle + width / 2, top + height), draft.style.words(extra.title)
     corner = corner_to_centre(box, extra.place)
+    if len(sheet.extras) == 1:
+        box = along_the_foot(box, corner, sheet.area)
     placed = PlacedDrawing(
         extra.drawing_id, extra.label, title, sheet.number, extra.paper, box, corner, len(sheet.extras) > 1
     )
@@ -122,9 +125,8 @@ def plan_extras(
 ) -> ExtraSheets:
     """Choose the extra drawings that the model supports, and lay them out on the set's paper."""
     plans, sections = plan.paper_for("plan"), plan.paper_for("section")
-    roof_plan = next(view for view in views if view.kind == "plan" and view.level is None)
     extras: list[Extra] = [plan_stepped_section(model, view, sections) for view in stepped]
-    extras += plan_site(model, roof_plan, plans)
+    extras += plan_site(model, views, plans)
     extras += plan_wall_section(model, views, sections)
     extras += plan_enlargements(model, views, plans, words)
     groups: list[list[Extra]] = []
@@ -144,4 +146,4 @@ def _laid_out(number: str, extras: list[Extra], paper: Paper) -> _Sheet:
         replace(extra, label=extra.label or str(count), sheet=number, place=place)
         for count, (extra, place) in enumerate(zip(extras, spread(sizes, area), strict=True), 1)
     ]
-    return _Sheet(number, placed, panel)
+    return _Sheet(number, placed, area, panel)

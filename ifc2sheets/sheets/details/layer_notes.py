@@ -28,7 +28,7 @@ DOT = 0.35
 BEFORE_TEXT, KNEE = 12.0, 3.0  # past the picture's edge
 BETWEEN_NOTES = 3.0
 CLEAR = 4.0  # between a leader and what it runs along
-THINNEST_ACROSS, LEAST_LENGTH = 0.3, 2.0  # of a piece that gets a note
+THINNEST_ACROSS, LEAST_LENGTH = 0.5, 2.0  # of a piece that gets a note
 PROBES = np.array([0.5, 0.7, 0.3, 0.85, 0.15, 0.93, 0.07])  # along a piece
 STRUCTURE_COST, CROWDING_COST = 10.0, 100.0  # in millimetres of leader
 

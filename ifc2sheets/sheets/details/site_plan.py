@@ -1,5 +1,6 @@
 """The site plan: the building from above, on the contours of its terrain."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,14 +9,17 @@ import shapely
 from ...arrays import Bools, Floats, Shape, Shapes
 from ...model.categories import WALLS
 from ...model.model import Model
+from ...model.openings.gaps import WallCut
 from ...projection.camera import PLAN_FLIP, Camera
 from ...projection.project import project
 from ...rectangles import Rectangle
 from ..cropping import LINE, within
-from ..display import DisplayList, Fill, Layer, Lines, Pen, Text
+from ..display import Arc, DisplayList, Fill, Layer, Lines, Pen, Text, arc
 from ..drafting.dimensions.levels import FINISHED
+from ..drafting.dimensions.strings import draw_string
+from ..drafting.free_places import LabelArea
 from ..drafting.labels import around
-from ..drafting.linework import draw_building
+from ..drafting.linework import draw_building, for_dashes
 from ..drafting.patterns.cut_faces import polygons_in
 from ..drafting.sheet_draft import SheetDraft
 from ..lettering import CAP_HEIGHT, FOOT, SMALLEST_SIZE, height_text, text_box, text_width
@@ -31,8 +35,12 @@ INTERVALS = {
     True: {feet * FOOT: count for feet, count in {0.5: 2, 1: 5, 2: 5, 5: 5, 10: 5, 20: 5, 100: 5}.items()},
 }
 MOST_CONTOURS = 16
+LEAST_WALLED = 0.3  # the share of the roofs that the walls must enclose, to be taken for the outline of the building
+ROUND = 1.5  # how many times longer than wide a crown may be
 # Metres.
 FARTHEST = 40.0  # from the building; terrain may run on for miles
+JOINT = 0.02  # walls that are twice this near are joined
+LOWEST_TREE = LOWEST_ROOF = 2.0
 BURIED = 0.05  # what ends this far under the terrain does not show
 # Millimetres on paper.
 MARGIN, NOTE_ROOM = 14.0, 6.0
@@ -42,6 +50,7 @@ CONTOUR_PEN, HEAVY_CONTOUR_PEN, EDGE_PEN = Pen(0.15, 0.35), Pen(0.3, 0.25), Pen(
 SHORTEST_CONTOUR, LABEL_SPACING = 2.0, 140.0
 LABEL_SHIFTS = np.array([0, -0.12, 0.12, -0.25, 0.25, -0.38, 0.38])  # as shares of a label's stretch of contour
 CROSS, OFF_THE_BUILDING = 0.9, 2.5
+STRING_AT, UNDER_EAVES, TRUNK = 9.0, 0.7, 0.4
 SPOT_SPACING = 25.0
 CORNER = 3.0  # a bend that strays less from straight is no corner
 
@@ -51,6 +60,7 @@ class SitePlan(Detail):
     """It is made with the roof plan, which tells what can be seen of the building from above."""
 
     site: Floats  # the (2, 2) corners of what it shows, in the building's frame
+    walls: WallCut | None  # of the floor at the ground
 
     def draw(self, parent: SheetDraft, rooms: Regions) -> SheetDraft:
         model, old, ((left, bottom), (right, top)) = parent.model, parent.view.camera, self.site
@@ -69,7 +79,10 @@ class SitePlan(Detail):
         covered = _as_one(draft, shown.region[~model.of("landscape")[shown.component]])
         roofed = _as_one(draft, shown.region[_is_over_rooms(model)[shown.component]])
         draft.content.fills.append(Fill(Layer.TONES, ROOF_TONE, polygons_in(roofed)))
+        if self.walls:
+            _draw_walls(draft, self.walls, roofed)
         _write_floor_level(draft, roofed)
+        _draw_trees(draft, frame)
         faces = upper_faces(model.ground, *self.site)
         rim = _clear_of(draft, edges(faces), frame, covered)
         draft.content.lines.append(Lines(Layer.CONTOURS, EDGE_PEN, rim[shapely.length(rim) > SHORTEST_CONTOUR]))
@@ -81,10 +94,12 @@ class SitePlan(Detail):
         return draft
 
 
-def plan_site(model: Model, roof_plan: PlannedView, paper: Paper) -> list[SitePlan]:
+def plan_site(model: Model, views: Sequence[PlannedView], paper: Paper) -> list[SitePlan]:
     """Return the site plan if the model has terrain, at the largest scale that is smaller than that of the plans."""
     if not model.ground.is_modelled:
         return []
+    roof_plan = next(view for view in views if view.kind == "plan" and view.level is None)
+    walls = next((view.wall_cut for view in views if view.level == _at_the_ground(model)), None)
     terrain, (low, high) = model.ground.terrain.bounds[:, :, :2], model.extent[:, :2]
     site = np.array([terrain[:, 0].min(0).clip(low - FARTHEST, low), terrain[:, 1].max(0).clip(high, high + FARTHEST)])
     site += np.array([[-BURIED], [BURIED]])
@@ -93,7 +108,13 @@ def plan_site(model: Model, roof_plan: PlannedView, paper: Paper) -> list[SitePl
         box = on_paper(Rectangle(0, 0, *np.ptp(site, axis=0).tolist()), own).grown(MARGIN)
         box = box._replace(bottom=box.bottom + NOTE_ROOM / 2)
         plan = SitePlan(
-            drawing_id="site-plan", title="Site plan", paper=own, box=box, parent=roof_plan.drawing_id, site=site
+            drawing_id="site-plan",
+            title="Site plan",
+            paper=own,
+            box=box,
+            parent=roof_plan.drawing_id,
+            site=site,
+            walls=walls,
         )
         if plan.fits:
             return [plan]
@@ -115,7 +136,7 @@ def _seen_from_above(roof_plan: SheetDraft) -> Bools:
 
 def _is_over_rooms(model: Model) -> Bools:
     """Tell which components are roofs, or else are high enough to be the top of the building."""
-    is_high = model.bounds[:, 1, 2] > model.ground.rim[:, 2].mean() + 2
+    is_high = model.bounds[:, 1, 2] > model.ground.rim[:, 2].mean() + LOWEST_ROOF
     is_top: Bools = model.of("roof") | (is_high & model.framed & ~model.of("landscape", "stair", "ramp", "railing"))
     return is_top
 
@@ -141,15 +162,50 @@ def _height(draft: SheetDraft, z: float) -> str:
     return height_text(z - lowest.z + lowest.height, draft.paper.imperial)
 
 
+def _at_the_ground(model: Model) -> int:
+    """Return the level whose floor is nearest to the terrain."""
+    return int(np.abs([level.z for level in model.levels] - np.median(model.ground.rim[:, 2])).argmin())
+
+
+def _draw_walls(draft: SheetDraft, cut: WallCut, roofed: Shape) -> None:
+    """Dash the outer faces of the walls where a roof hides them, and give the size that they span."""
+    pieces = [*cut.walls, *(shapely.Polygon(gap.corners()) for gap in cut.gaps.values())]
+    joined = polygons_in(shapely.union_all(shapely.buffer(pieces, JOINT, join_style="mitre")))
+    outlines = shapely.buffer(shapely.polygons(shapely.get_exterior_ring(joined)), -JOINT, join_style="mitre")
+    is_closed = shapely.area(outlines) > 2 * shapely.area(joined)  # so it holds rooms, and is no garden wall
+    outline = shapely.transform(shapely.union_all(outlines[is_closed]), draft.place)
+    if outline.area < LEAST_WALLED * roofed.area or outline.is_empty:  # much of this floor is open
+        return
+    hidden = shapely.get_parts(shapely.line_merge(outline.boundary & roofed.buffer(-UNDER_EAVES)))
+    if len(hidden := hidden[shapely.length(hidden) > SHORTEST_CONTOUR]):
+        draft.content.lines.append(Lines(Layer.DISTANT, draft.style.pens.overhead, for_dashes(hidden)))
+    corners = shapely.get_coordinates(outline)
+    for axis, side, outward in ((0, 1, 1), (1, 0, -1)):
+        at, along = float(draft.building[side, 1 - axis]) + outward * STRING_AT, corners[:, axis]
+        ends = float(along.min()), float(along.max())
+        reaches = {end: float(np.abs(corners[np.abs(along - end) < JOINT, 1 - axis] - at).min()) - 1 for end in ends}
+        draw_string(draft, list(ends), axis, at, outward, witnesses=reaches)
+
+
 def _write_floor_level(draft: SheetDraft, roofed: Shape) -> None:
     """Write on the building the level of the floor that is nearest to the ground."""
-    if roofed.is_empty:
-        return
-    ground = np.median(draft.model.ground.rim[:, 2])
-    floor = min(draft.model.levels, key=lambda level: abs(level.z - ground))
-    (x, y), _ = shapely.get_coordinates(shapely.maximum_inscribed_circle(roofed, 1)).tolist()
-    size, words = draft.style.lettering.level, f"{draft.style.words(FINISHED)} {_height(draft, floor.z)}"
-    draft.labels.write(Text(Layer.HEIGHTS, words, x, y + size * CAP_HEIGHT / 2, size, bold=True, backed=True))
+    z, size = draft.model.levels[_at_the_ground(draft.model)].z, draft.style.lettering.level
+    words = f"{draft.style.words(FINISHED)} {_height(draft, z)}"
+    half = np.array([text_width(words, size, bold=True), size]) / 2
+    if roofed.area and (place := LabelArea(draft, roofed).free_place(half, may_cross=True)):
+        x, y = place.centre.tolist()
+        draft.labels.write(Text(Layer.HEIGHTS, words, x, y + size * CAP_HEIGHT / 2, size, bold=True))
+
+
+def _draw_trees(draft: SheetDraft, frame: Shape) -> None:
+    """Draw a circle as wide as its crown for each plant that is tall and about round."""
+    for low, high in draft.model.ground.planting:
+        (width, depth, height), (centre,) = (high - low).tolist(), draft.place((low + high)[:2] / 2)
+        is_tree = height > max(LOWEST_TREE, width / 2) and max(width, depth) < ROUND * min(width, depth)
+        if is_tree and shapely.contains_xy(frame, *centre):
+            pen, radius = draft.style.pens.seen, (width + depth) / 4 * draft.per_metre
+            draft.content.arcs.append(Arc(Layer.SEEN, pen, tuple(centre.tolist()), radius))
+            draft.content.fill(Layer.SEEN, pen.grey, arc(centre, TRUNK))
 
 
 def _draw_spot_levels(draft: SheetDraft, covered: Shape, terrain: Shape, frame: Shape) -> None:
@@ -172,7 +228,9 @@ def _draw_spot_levels(draft: SheetDraft, covered: Shape, terrain: Shape, frame: 
             continue
         (x, y), size, words = point.tolist(), SMALLEST_SIZE, _height(draft, z)
         half = text_width(words, size) / 2 + 1.5 * CROSS
-        sides = (1, -1) if x > middle[0] else (-1, 1)
+        sides = (
+            (1, -1) if (x > middle[0]) == frame.contains(shapely.box(x - 2 * half, y, x + 2 * half, y + 1)) else (-1, 1)
+        )
         choices = (Text(Layer.HEIGHTS, words, x + side * half, y + size * CAP_HEIGHT / 2, size) for side in sides)
         clear = (each for each in choices if not covered.intersects(shapely.box(*text_box(each))))
         if draft.labels.write_first_free(each._replace(backed=True) for each in clear):

@@ -1,13 +1,15 @@
 """Where the wall section is taken: the end of a section at which an outer wall shows most of how it is built."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Shapes, groups
+from ...arrays import Floats, Ints, Shapes, groups
 from ...model.model import Model
+from ...model.openings.sizes import Span
 from ...projection.caps import cut, segments
 from ...projection.mesh import area_vectors, lengths
 from ...rectangles import Rectangle
@@ -22,7 +24,8 @@ THICKEST_WALL, LOWEST_WALL = 0.9, 0.3
 AT_THE_ROOM = 0.25
 INSIDE, LEAST_OUTSIDE, MOST_OUTSIDE = 0.8, 0.45, 1.3  # what is shown to each side of the wall
 BEYOND = 0.25  # past the eaves, the top and the foot
-SHORTEST_BREAK, BESIDE_BREAK = 0.2, 0.2
+SHORTEST_BREAK, BESIDE_BREAK = 0.1, 0.18
+PLUMB = 0.001
 POINTS_FOR_LAYERS, POINTS_FOR_WINDOW, POINTS_FOR_HEIGHT, POINTS_FOR_ROOF = 4.0, 2.0, 4.0, 1.0
 
 
@@ -32,7 +35,7 @@ class WallPlace(NamedTuple):
     section: PlannedView
     inward: int  # 1 if the rooms are at its right, or else -1
     window: Rectangle
-    faces: Shapes  # what is cut in the window
+    changes: Floats  # (n, 2): the stretches of y in which the cut is more than plumb lines
 
 
 class _Candidate(NamedTuple):
@@ -55,13 +58,23 @@ def find_wall(model: Model, views: Sequence[PlannedView]) -> WallPlace | None:
     across = camera.boxes(scene.mesh.bounds[parts])[:, :, 0]
     top, bottom = model.box_along(camera.axes)[:, 1] - camera.corner[1]
     caps = cut(scene.mesh, parts[(across[:, 1] > left) & (across[:, 0] < right)], camera)
-    faces = within(caps.polygons, shapely.box(left, top, right, bottom), POLYGON)[0]
+    faces, source = within(caps.polygons, shapely.box(left, top, right, bottom), POLYGON)
     box, spare = Rectangle(*shapely.total_bounds(faces).tolist()).grown(BEYOND), MOST_OUTSIDE - LEAST_OUTSIDE
     if inward > 0:
         window = box._replace(left=float(np.clip(box.left, left, left + spare)), right=right)
     else:
         window = box._replace(left=left, right=float(np.clip(box.right, right - spare, right)))
-    return WallPlace(section, inward, window, faces)
+    return WallPlace(section, inward, window, _changes(model, faces, scene.owner[caps.part[source]]))
+
+
+def _changes(model: Model, faces: Shapes, owner: Ints) -> Floats:
+    """Return the stretches of y of the edges that are not plumb. Of a window or door, only its foot and top count."""
+    is_opening = model.scene.opening[owner]
+    ends = segments(shapely.get_rings(faces[~is_opening]))[0]
+    limits = [shapely.total_bounds(faces[is_opening][rows])[1::2] for _, rows in groups(owner[is_opening])]
+    return np.concatenate(
+        [np.sort(ends[np.ptp(ends[:, :, 0], axis=1) > PLUMB, :, 1]), np.repeat(limits, 2).reshape(-1, 2)]
+    )
 
 
 def _candidates(model: Model, section: PlannedView) -> Iterator[_Candidate]:
@@ -109,28 +122,40 @@ def is_square(model: Model, part: int, section: PlannedView) -> bool:
     return bool(sizes[np.abs(areas @ section.camera.axes[0]) > SQUARE * sizes].sum() > sizes.sum() / 3)
 
 
-def bands_of(place: WallPlace, room: float, gap: float) -> list[tuple[float, float]]:
+def bands_of(place: WallPlace, floors: list[float], room: float, gap: float) -> list[Span]:
     """Return the stretches of y that are drawn, so that they take `room` metres with a `gap` at each break.
 
-    The longest stretches in which nothing changes go first, and then whole storeys from the middle. Where that
-    is not enough, there are none.
+    The longest stretches in which nothing changes go first. Where that is not enough, whole bands go; and where the
+    foot and the top alone are too high, there are none. `floors` has the y of each floor, the most important first.
     """
     _, top, _, bottom = place.window
-    ends = segments(shapely.get_rings(place.faces))[0]
-    is_plumb = np.ptp(ends[:, :, 0], axis=1) < 0.001
-    events = np.concatenate([np.sort(ends[~is_plumb, :, 1]), [(top, top), (bottom, bottom)]])
+    events = np.concatenate([place.changes, np.repeat([top, bottom, *floors], 2).reshape(-1, 2).clip(top, bottom)])
     events = events[np.argsort(events[:, 0])]
     starts, stops = np.maximum.accumulate(events[:-1, 1]) + BESIDE_BREAK, events[1:, 0] - BESIDE_BREAK
     is_long = stops - starts > gap + SHORTEST_BREAK
-    plain = sorted(zip(starts[is_long].tolist(), stops[is_long].tolist(), strict=True), key=lambda s: s[1] - s[0])
-    edges = [top, bottom]
+    edges = np.concatenate([[top], np.column_stack([starts, stops])[is_long].ravel(), [bottom]]).tolist()
+    bands: list[Span] = list(zip(edges[::2], edges[1::2], strict=True))
 
-    def excess() -> float:
-        return sum(edges[1::2]) - sum(edges[::2]) + gap * (len(edges) // 2 - 1) - room
+    def spare() -> float:
+        return room - sum(last - first for first, last in bands) - gap * (len(bands) - 1)
 
-    while excess() > 0 and plain:
-        edges = sorted([*edges, *plain.pop()])
-    while excess() > 0 and len(edges) > 4:
-        middle = len(edges) // 4 * 2
-        del edges[middle : middle + 2]
-    return [] if excess() > 0 else list(zip(edges[::2], edges[1::2], strict=True))
+    def worth(band: Span) -> tuple[int, float]:
+        return max((len(floors) - k for k, y in enumerate(floors) if band[0] <= y <= band[1]), default=0), -band[0]
+
+    plain = set(pairwise(edges[1:-1]))
+    while spare() < 0 and len(bands) > 2:
+        bands.remove(min(bands[1:-1], key=worth))
+    if spare() < 0:
+        return []
+    # What room is left closes the shortest breaks again, and then lengthens the bands at the others.
+    while breaks := [(b[0] - a[1], k) for k, (a, b) in enumerate(pairwise(bands))]:
+        length, k = min(breaks)
+        if length - gap > spare():
+            break
+        bands[k : k + 2] = [(bands[k][0], bands[k + 1][1])]
+    simple = [k for k, (a, b) in enumerate(pairwise(bands)) if (a[1], b[0]) in plain]
+    share = spare() / max(2 * len(simple), 1)
+    for k in simple:
+        (first, last), (next_first, next_last) = bands[k : k + 2]
+        bands[k : k + 2] = [(first, last + share), (next_first - share, next_last)]
+    return bands

@@ -25,7 +25,7 @@ from ..paper import Paper
 from ..views import PlannedView
 from .extra import Detail, Regions, focused, on_paper, rooms_within, take_over
 from .layer_notes import Bands, draw_layer_lines, write_layer_notes
-from .wall_places import bands_of, find_wall
+from .wall_places import BEYOND, bands_of, find_wall
 
 SCALE = {False: 20, True: 24}  # if imperial
 DARKEST = 0.6  # tone of a cut face; on a darker one the layers could not be told apart
@@ -133,6 +133,10 @@ class WallSection(Detail):
         if draft.grade is not None and draft.grade.modelled:
             y = np.interp(self.window.left if self.inward > 0 else self.window.right, *draft.grade.points.T)
             heights.append(NamedHeight(words("Grade"), float(-y - draft.view.camera.corner[1])))
+        caps, top = draft.projection.caps, self.window.top + BEYOND
+        is_top = np.abs(shapely.bounds(caps.polygons)[:, 1] - top) < SAME_HEIGHT
+        if model.of("wall")[draft.projection.cap_owner[is_top]].any():
+            heights.append(NamedHeight(words("Top of wall"), float(-top - draft.view.camera.corner[1])))
         return heights + model.roof_levels
 
 
@@ -162,7 +166,9 @@ def plan_wall_section(model: Model, views: Sequence[PlannedView], paper: Paper) 
         return []
     area, frame = own.drawing_area, on_paper(place.window, own)
     room = area.height - VIEW_TITLE_HEIGHT - 2 * MARGIN - 0.01
-    spans = bands_of(place, room / own.per_metre, BREAK_GAP / own.per_metre)
+    nearest_first = sorted(model.levels, key=lambda level: abs(level.z - model.ground.assumed))
+    floors = [float(-level.z - place.section.camera.corner[1]) for level in nearest_first]
+    spans = bands_of(place, floors, room / own.per_metre, BREAK_GAP / own.per_metre)
     notes = min(NOTES_ROOM, area.width - frame.width - HEIGHTS_ROOM - 2 * MARGIN - 0.01)
     if not spans or notes < LEAST_NOTES_ROOM:
         return []

@@ -100,11 +100,16 @@ def place_pane(draft: SheetDraft, pane: Pane, sheet: PlannedSheet) -> PlacedDraw
     """Return where a drawing, or a part of it, lies on its sheet."""
     view, box, area = draft.view, _own_box(draft, pane), sheet.area
     corner = corner_to_centre(box, sheet.places[pane])
-    if len(sheet.places) == 1:  # its title runs along the foot of the sheet
-        box = area.grown(-min(FOOT_CLEARANCE, (area.height - box.height) / 2)).moved(-corner[0], -corner[1])
+    if len(sheet.places) == 1:
+        box = along_the_foot(box, corner, area)
     label = view.letter or str(list(sheet.places).index(pane) + 1)
     title = pane.titled(draft.style.words(view.title))
     return PlacedDrawing(view.drawing_id, label, title, sheet.number, draft.paper, box, corner, len(sheet.places) > 1)
+
+
+def along_the_foot(box: Rectangle, corner: tuple[float, float], area: Rectangle) -> Rectangle:
+    """Return the box of a drawing that has a sheet to itself, so that its title runs along the sheet's foot."""
+    return area.grown(-min(FOOT_CLEARANCE, (area.height - box.height) / 2)).moved(-corner[0], -corner[1])
 
 
 def _own_box(draft: SheetDraft, pane: Pane) -> Rectangle:
