@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Shapes, groups
+from ...arrays import Floats, Shapes, groups, object_array
 from ...model.site.ground import Ground
 from ...projection.mesh import area_vectors, lengths
 
@@ -13,7 +13,7 @@ ABOVE_LEVEL = 1e-4  # a contour is traced this much too high, so that a terrace 
 DECIMALS = 4
 
 
-def upper_faces(ground: Ground, low: Floats, high: Floats) -> Floats:
+def terrain_faces(ground: Ground, low: Floats, high: Floats) -> Floats:
     """Return the (n, 3, 3) triangles that one would see from above, near a box in plan."""
     triangles = ground.terrain.triangles(np.arange(len(ground.terrain.bounds)))[0]
     triangles = triangles[((triangles[:, :, :2].max(1) > low) & (triangles[:, :, :2].min(1) < high)).all(1)]
@@ -52,5 +52,7 @@ def edges(triangles: Floats) -> Shapes:
 
 
 def _joined(ends: Floats) -> Shapes:
+    if not len(ends):
+        return object_array([])
     lines: Shapes = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(ends.round(DECIMALS))))
     return lines

@@ -11,13 +11,14 @@ from ...model.openings.sizes import Span
 from ...projection.caps import segments
 from ..display import Layer
 from ..drafting.dimensions.figures import settle_figures
-from ..drafting.dimensions.strings import draw_string, spans_between, stops_of
+from ..drafting.dimensions.strings import draw_string, spans_between, stops_of, strip
 from ..drafting.patterns.cut_faces import polygons_in
 from ..drafting.sheet_draft import SheetDraft
 from ..part_names import fixture_name
 
 CENTRED = ("WC", "Urinal", "Bidet", "Basin")  # a plumber sets these out by their middles
 MOST_STRINGS = 3  # on one side
+ACROSS_ROOM = np.array([0.25, 0.75, 0.15, 0.85, 0.35, 0.65, 0.07, 0.93, 0.5])  # where a string is tried, as shares
 # Millimetres on paper.
 FIRST_STRING, STRING_SPACING = 6.0, 6.5
 ROOM_FOR_STRINGS = FIRST_STRING + (MOST_STRINGS - 1) * STRING_SPACING + 4
@@ -51,31 +52,59 @@ def dimension_enlarged_plan(draft: SheetDraft, rooms: list[Shape], stairs: list[
     """Dimension wet rooms and stairs, which are shapes in view space. Those that are turned get no strings."""
     reaches = [AT_THE_WALL] * len(rooms) + [BESIDE_STAIR] * len(stairs)
     # A room may end where its author chose, so only the walls around it are measured.
-    beside = shapely.union_all(shapely.buffer([*rooms, *stairs], reaches, join_style="mitre"))
-    walls = segments(shapely.get_parts(draft.poche.simplify(SQUARE / 2).boundary & beside))[0]
+    beside = shapely.buffer([*rooms, *stairs], reaches, join_style="mitre")
+    around = [segments(shapely.get_parts(each))[0] for each in draft.poche.simplify(SQUARE / 2).boundary & beside]
     flights = [segments(shapely.get_rings(polygons_in(stair.simplify(SQUARE / 2))))[0] for stair in stairs]
-    if len(ends := np.concatenate([walls, *flights])):
-        box = np.array([ends.min((0, 1)), ends.max((0, 1))])
+    if len(ends := np.concatenate([np.zeros((0, 2, 2)), *around, *flights])):
         for axis in (0, 1):
-            _dimension_axis(draft, axis, box, _Faces.among(walls, axis), [_Faces.among(each, axis) for each in flights])
+            walls, steps = _Faces.among(np.concatenate(around), axis), [_Faces.among(each, axis) for each in flights]
+            drawn = _dimension_axis(draft, axis, ends, walls, steps)
+            for room, its_walls in zip(rooms, around, strict=False):
+                _dimension_room(draft, axis, room, _Faces.among(its_walls, axis), drawn)
     settle_figures(draft)
 
 
-def _dimension_axis(draft: SheetDraft, axis: int, box: Floats, walls: _Faces, stairs: list[_Faces]) -> None:
-    """Draw each string on the first side that it suits, as near to the plan as the others let it."""
-    drawn: set[Span] = set()
-    for side, outward in ((0, -1), (1, 1)):
-        edge, rows = float(box[side, 1 - axis]), [list[Span]() for _ in range(MOST_STRINGS)]
-        for stops in _strings(draft, axis, side, edge, walls, stairs):
-            spans = {(round(start, 1), round(end, 1)) for start, end in spans_between(draft, stops)}
+def _rounded(draft: SheetDraft, stops: list[float]) -> set[Span]:
+    return {(round(start, 1), round(end, 1)) for start, end in spans_between(draft, stops)}
+
+
+def _dimension_axis(draft: SheetDraft, axis: int, ends: Floats, walls: _Faces, stairs: list[_Faces]) -> set[Span]:
+    """Draw each string on the first side that it suits, as near as the others let it. Return what is measured."""
+    drawn, faces, per_metre = set[Span](), _Faces.among(ends, axis), draft.per_metre
+    for side, outward, edge in ((0, -1, ends[:, :, 1 - axis].min()), (1, 1, ends[:, :, 1 - axis].max())):
+        rows = [list[Span]() for _ in range(MOST_STRINGS)]
+        for stops in _strings(draft, axis, side, float(edge), walls, stairs):
             first, last = stops[0], stops[-1]
             taken = [k for k, row in enumerate(rows) if any(start < last and first < end for start, end in row)]
-            if spans - drawn and (row := max(taken, default=-1) + 1) < MOST_STRINGS:
+            if (spans := _rounded(draft, stops)) - drawn and (row := max(taken, default=-1) + 1) < MOST_STRINGS:
                 at = float(draft.building[side, 1 - axis]) + outward * (FIRST_STRING + row * STRING_SPACING)
-                reach = abs(at - edge * draft.per_metre)
-                draw_string(draft, stops, axis, at, outward, witnesses=dict.fromkeys(stops, reach))
+                # Each witness line runs up to the face that it measures.
+                starts = (faces.spans[np.abs(faces.at - stop / per_metre) < SQUARE, side] for stop in stops)
+                reaches = [float(np.abs((each if len(each) else edge) * per_metre - at).min()) for each in starts]
+                draw_string(draft, stops, axis, at, outward, witnesses=dict(zip(stops, reaches, strict=True)))
                 rows[row].append((first, last))
                 drawn |= spans
+    return drawn
+
+
+def _dimension_room(draft: SheetDraft, axis: int, room: Shape, walls: _Faces, drawn: set[Span]) -> None:
+    """Measure across a room from wall to wall where that crosses least, unless a string has its size."""
+    if not len(walls.at) or np.ptp(walls.at) < SHORTEST_FACE:
+        return
+    ends = walls.at.min(), walls.at.max()
+    if not _rounded(draft, stops := np.multiply(ends, draft.per_metre).tolist()) - drawn:
+        return
+    places = walls.spans.min() + ACROSS_ROOM * np.ptp(walls.spans)
+    for end in ends:
+        first, last = walls.spans[np.abs(walls.at - end) < SQUARE].T
+        places = places[((first < places[:, None]) & (places[:, None] < last)).any(1)]
+    corners = np.reshape(
+        [strip(axis, (ends[0] + AT_THE_WALL, ends[1] - AT_THE_WALL), (at, at)) for at in places], (-1, 2, 2)
+    )
+    if (is_inside := shapely.covers(room, lines := shapely.linestrings(corners))).any():
+        at = float(places[is_inside][draft.crossings(draft.scaled(lines[is_inside])).argmin()])
+        draw_string(draft, stops, axis, at * draft.per_metre, 0, Layer.INTERIOR_DIMENSIONS)
+        drawn |= _rounded(draft, stops)
 
 
 def _strings(
@@ -89,8 +118,9 @@ def _strings(
         yield stops_of(draft, (first, last), [*middles, *corners.tolist()])
     for stair in (each for each in stairs if len(each.at)):
         its_edge = float(stair.spans.max() if side else stair.spans.min())
-        ends = float(stair.at.min()) * per_metre, float(stair.at.max()) * per_metre
-        yield stops_of(draft, ends, (stair.near(side, its_edge) * per_metre).tolist())
+        if abs(its_edge - edge) < np.ptp(draft.building[:, 1 - axis]) / per_metre / 2 - NEAR_SIDE:
+            ends = float(stair.at.min()) * per_metre, float(stair.at.max()) * per_metre
+            yield stops_of(draft, ends, (stair.near(side, its_edge) * per_metre).tolist())
     if len(walls.at) and np.ptp(walls.at) > SHORTEST_FACE:
         ends, gaps = (float(walls.at.min()) * per_metre, float(walls.at.max()) * per_metre), draft.gap_corners
         is_along = np.abs(gaps[:, 1, 1 - axis] - gaps[:, 0, 1 - axis]) < SQUARE * per_metre

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +22,6 @@ from ..drafting.plans.notes import draw_plan_notes
 from ..drafting.plans.room_labels import label_rooms
 from ..drafting.sheet_draft import SheetDraft
 from ..drafting.tags import tag_openings
-from ..layout.packing import fits
 from ..lettering import CAP_HEIGHT, SMALLEST_SIZE
 from ..paper import Paper
 from ..part_names import fixture_name
@@ -36,6 +34,7 @@ from .extra import Detail, Regions, focused, on_paper, rooms_within, take_window
 SCALES = {False: (20, 25, 50, 100), True: (24, 32, 48, 96)}  # if imperial
 LEAST_ENLARGEMENT = 1.5
 MOST_PLANS = 3  # each costs about a hundredth of a small build's time
+LONGEST_NAMES = 24  # characters, of the rooms in a title
 WET_FIXTURES = ("WC", "Urinal", "Bidet", "Bath", "Shower")  # a basin or a sink may stand in any room
 WET_NAMES = re.compile(
     r"bath|toilet|\bwc\b|\bw\.c\b|restroom|\brr\b|washroom|lavatory|shower|powder|en.?suite|\bbad(e?zimmer|kamer)?\b"
@@ -67,7 +66,7 @@ class _Subject(NamedTuple):
     def look(self) -> tuple[object, ...]:
         """What a mirrored or turned copy has in common with it."""
         sides = sorted(round(side / ALIKE) for side in (self.box.width, self.box.height))
-        return *sides, len(self.rooms), self.fixtures, *sorted(set(self.climbs))
+        return *sides, len(self.rooms), self.fixtures, *(() if self.rooms else sorted(set(self.climbs)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,17 +145,13 @@ def _write_on_tread(draft: SheetDraft, corners: Floats, z: float, number: str) -
 
 def plan_enlargements(
     model: Model, views: Sequence[PlannedView], paper: Paper, words: SheetWords
-) -> list[EnlargedPlan]:
-    """Return the plans of the richest stairs and wet rooms, no two alike, all at one scale."""
-    scales = [scale for scale in SCALES[paper.imperial] if scale * LEAST_ENLARGEMENT <= paper.scale]
+) -> Iterator[list[EnlargedPlan]]:
+    """Yield the plans of the richest stairs and wet rooms, no two alike, at each scale from the largest down."""
     chosen = _chosen(model, [view for view in views if view.level is not None and not view.supplementary])
-    plans: list[EnlargedPlan] = []
-    for scale in scales:
+    for scale in (each for each in SCALES[paper.imperial] if each * LEAST_ENLARGEMENT <= paper.scale):
         own = replace(paper, scale=scale)
-        plans = [_planned(model, *each, number, own, words) for number, each in zip(count(1), chosen)]
-        if fits([plan.size for plan in plans], paper.drawing_area):
-            break
-    return [plan for plan in plans if plan.fits]
+        plans = (_planned(model, *each, number, own, words) for number, each in enumerate(chosen, 1))
+        yield [plan for plan in plans if plan.fits]
 
 
 def _planned(
@@ -167,7 +162,9 @@ def _planned(
     window = Rectangle(*np.sort(corners, axis=0).ravel().tolist()).grown(AROUND)
     rooms = [model.rooms.records[room] for room in subject.rooms]
     names = list(dict.fromkeys(words("Wet room") if room.inferred or not room.name else room.name for room in rooms))
-    names = [words("Stair")] * bool(subject.climbs) + (names if len(names) < 3 else [words("Wet rooms")])
+    names = [words("Stair")] * bool(subject.climbs) + (
+        names if len("".join(names)) <= LONGEST_NAMES else [words("Wet rooms" if len(rooms) > 1 else "Wet room")]
+    )
     return EnlargedPlan(
         drawing_id=f"enlarged-plan-{number}",
         title=f"Enlarged plan: {', '.join([*names, storey_title(model.levels[view.level].name)])}",

@@ -128,15 +128,22 @@ def plan_extras(
     extras: list[Extra] = [plan_stepped_section(model, view, sections) for view in stepped]
     extras += plan_site(model, views, plans)
     extras += plan_wall_section(model, views, sections)
-    extras += plan_enlargements(model, views, plans, words)
+    # The enlarged plans take the largest scale that loses none of them, and costs no further sheet.
+    ways = [_grouped([*extras, *each], plan.paper) for each in plan_enlargements(model, views, plans, words)]
+    groups = min(ways or [_grouped(extras, plan.paper)], key=lambda way: (-sum(map(len, way)), len(way)))
+    return ExtraSheets([_laid_out(f"{SERIES}.{count}", group, plan.paper) for count, group in enumerate(groups, 1)])
+
+
+def _grouped(extras: list[Extra], paper: Paper) -> list[list[Extra]]:
+    """Put each drawing on the first sheet that has room."""
     groups: list[list[Extra]] = []
-    for extra in extras:  # each goes on the first sheet that has room
-        roomy = (each for each in groups if fits([other.size for other in (*each, extra)], plan.paper.drawing_area))
+    for extra in extras:
+        roomy = (each for each in groups if fits([other.size for other in (*each, extra)], paper.drawing_area))
         if group := next(roomy, None):
             group.append(extra)
         else:
             groups.append([extra])
-    return ExtraSheets([_laid_out(f"{SERIES}.{count}", group, plan.paper) for count, group in enumerate(groups, 1)])
+    return groups
 
 
 def _laid_out(number: str, extras: list[Extra], paper: Paper) -> _Sheet:

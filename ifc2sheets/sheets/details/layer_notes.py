@@ -18,7 +18,7 @@ from ..drafting.sheet_draft import SheetDraft
 from ..layout.paragraphs import at_most, wrapped
 from ..lettering import CAP_HEIGHT, text_width, thickness_text
 from ..materials import is_placeholder, material_title
-from .wall_places import is_square
+from .wall_places import is_square, material_names
 
 HEADINGS = {"wall": "Wall", "roof": "Roof", "slab": "Slab", "covering": "Finish", "footing": "Footing", "beam": "Beam"}
 LEADING = 1.3  # as a share of the font size
@@ -127,18 +127,12 @@ def _in_bands(shape: Shape, frame: Rectangle, bands: Bands) -> list[Shape]:
 
 def _rows(draft: SheetDraft, piece: _Piece) -> list[tuple[str, str]]:
     """Return the layers in their own order, or the one material, as far as the model names them."""
-    build_up, maker = draft.build_ups[piece.part], draft.model.part_makers[piece.part]
-    if piece.across is None:
-        is_mixed = (
-            maker.layering is not None
-            and len(maker.layering.layers) > 1
-            and build_up.core != draft.model.part_styles[piece.part]
-        )
-        name = build_up.core or (maker.materials[0] if len(maker.materials) == 1 else "")
-        return [] if is_mixed or is_placeholder(name) else [("", material_title(name))]
-    sizes = [thickness_text(size, draft.paper.imperial) for size in build_up.thicknesses] or [""] * len(build_up.layers)
-    names = [draft.style.words("Unnamed") if is_placeholder(name) else material_title(name) for name in build_up.layers]
-    return list(zip(sizes, names, strict=True))
+    names = material_names(draft.build_ups, draft.model, piece.part)
+    if not names or (piece.across is None and len(names) > 1):  # the cut runs inside one of its layers
+        return []
+    sizes = [thickness_text(size, draft.paper.imperial) for size in draft.build_ups[piece.part].thicknesses]
+    titles = [draft.style.words("Unnamed") if is_placeholder(name) else material_title(name) for name in names]
+    return list(zip(sizes or [""] * len(titles), titles, strict=True))
 
 
 def _leader(

@@ -7,26 +7,27 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats, Shape, Shapes
-from ...model.categories import WALLS
+from ...model.floors.stairs import upper_faces
 from ...model.model import Model
 from ...model.openings.gaps import WallCut
-from ...projection.camera import PLAN_FLIP, Camera
-from ...projection.project import project
+from ...projection.camera import PLAN_FLIP
+from ...projection.regions import regions
+from ...projection.strokes import Role
 from ...rectangles import Rectangle
 from ..cropping import LINE, within
-from ..display import Arc, DisplayList, Fill, Layer, Lines, Pen, Text, arc
+from ..display import Arc, Fill, Layer, Lines, Pen, Text, arc
 from ..drafting.dimensions.levels import FINISHED
 from ..drafting.dimensions.strings import draw_string
 from ..drafting.free_places import LabelArea
 from ..drafting.labels import around
-from ..drafting.linework import draw_building, for_dashes
+from ..drafting.linework import add_lines, draw_building, for_dashes
 from ..drafting.patterns.cut_faces import polygons_in
 from ..drafting.sheet_draft import SheetDraft
 from ..lettering import CAP_HEIGHT, FOOT, SMALLEST_SIZE, height_text, text_box, text_width
 from ..paper import Paper
 from ..views import PlannedView
-from .contours import contours, edges, upper_faces
-from .extra import Detail, Regions, on_paper
+from .contours import contours, edges, terrain_faces
+from .extra import Detail, Regions, focused, on_paper
 
 SCALES = {False: (100, 200, 250, 500, 1000, 2000), True: (96, 120, 240, 360, 480, 600, 1200, 2400)}  # if imperial
 # The steps between contours, each with the number of them from one heavy contour to the next.
@@ -44,12 +45,13 @@ LOWEST_TREE = LOWEST_ROOF = 2.0
 BURIED = 0.05  # what ends this far under the terrain does not show
 # Millimetres on paper.
 MARGIN, NOTE_ROOM = 14.0, 6.0
-PIXELS_PER_MM = 3  # of the projection, which gives the outline of the building's tone
+OUTLINE_STEP = 0.3
+CELL, MOST_INK = 4.0, 1.5  # the side of a square, and the length of line that it may hold for each unit of its area
 ROOF_TONE = 0.88
 CONTOUR_PEN, HEAVY_CONTOUR_PEN, EDGE_PEN = Pen(0.15, 0.35), Pen(0.3, 0.25), Pen(0.25)
 SHORTEST_CONTOUR, LABEL_SPACING = 2.0, 140.0
 LABEL_SHIFTS = np.array([0, -0.12, 0.12, -0.25, 0.25, -0.38, 0.38])  # as shares of a label's stretch of contour
-CROSS, OFF_THE_BUILDING = 0.9, 2.5
+CROSS, OFF_THE_BUILDING = 0.7, 2.5
 STRING_AT, UNDER_EAVES, TRUNK = 9.0, 0.7, 0.4
 SPOT_SPACING = 25.0
 CORNER = 3.0  # a bend that strays less from straight is no corner
@@ -63,34 +65,30 @@ class SitePlan(Detail):
     walls: WallCut | None  # of the floor at the ground
 
     def draw(self, parent: SheetDraft, rooms: Regions) -> SheetDraft:
-        model, old, ((left, bottom), (right, top)) = parent.model, parent.view.camera, self.site
-        resolution = PIXELS_PER_MM * self.paper.per_metre
-        width, height = np.ceil(np.array([right - left, top - bottom]) * resolution).astype(int).tolist()
-        above = min(old.corner[2], -model.bounds[:, 1, 2].max() - BURIED)
-        camera = Camera(old.axes, np.array([left, -top, above]), None, resolution, width, height)
-        view = replace(parent.view, camera=camera, included=_seen_from_above(parent))
-        projection = project(model.scene, camera, view.included, np.inf)
-        draft = replace(parent, view=view, projection=projection, paper=self.paper, content=DisplayList())
-        frame = shapely.box(0, 0, *np.ptp(self.site, axis=0) * draft.per_metre)
-
-        pens, shown = draft.style.pens, projection.shown
+        model, window = parent.model, _in_view(parent.view, self.site)
+        is_seen, is_beyond = _seen_from_above(parent)
+        draft, frame = focused(parent, window, self.paper, is_seen), shapely.box(*on_paper(window, self.paper))
+        draft.building = parent.building * (draft.per_metre / parent.per_metre)
+        pens = draft.style.pens
         draft.style = replace(draft.style, pens=replace(pens, seen=pens.fitting))  # as the scale is small
-        draw_building(draft, np.zeros(len(projection.strokes.owner), bool), shapely.Polygon())
-        covered = _as_one(draft, shown.region[~model.of("landscape")[shown.component]])
-        roofed = _as_one(draft, shown.region[_is_over_rooms(model)[shown.component]])
+        draw_building(draft, _is_too_fine(draft), shapely.Polygon())
+        covered, roofed = _outline(draft, is_seen), _outline(draft, is_seen & _is_over_rooms(model))
         draft.content.fills.append(Fill(Layer.TONES, ROOF_TONE, polygons_in(roofed)))
+        for number in np.flatnonzero(is_beyond).tolist():
+            lines = _clear_of(draft, edges(upper_faces(model.triangles(number))[0]), frame, covered)
+            add_lines(draft, Layer.SEEN, pens.seen, lines, np.full(len(lines), number))
         if self.walls:
             _draw_walls(draft, self.walls, roofed)
         _write_floor_level(draft, roofed)
         _draw_trees(draft, frame)
-        faces = upper_faces(model.ground, *self.site)
+        if not len(faces := terrain_faces(model.ground, *self.site)):
+            return draft
         rim = _clear_of(draft, edges(faces), frame, covered)
         draft.content.lines.append(Lines(Layer.CONTOURS, EDGE_PEN, rim[shapely.length(rim) > SHORTEST_CONTOUR]))
-        _draw_spot_levels(draft, covered, shapely.multipoints(draft.place(faces.reshape(-1, 3)[:, :2])), frame)
+        _draw_spot_levels(draft, covered, roofed, shapely.linestrings(draft.place(faces.reshape(-1, 3)[:, :2])), frame)
         note = _draw_contours(draft, faces, frame, covered)
-        _, _, _, foot = frame.bounds
-        size = draft.style.lettering.note
-        draft.content.texts.append(Text(Layer.CONTOURS, note, 0, foot + MARGIN, size, "start"))
+        (left, _, _, foot), size = frame.bounds, draft.style.lettering.note
+        draft.content.texts.append(Text(Layer.CONTOURS, note, left, foot + MARGIN, size, "start"))
         return draft
 
 
@@ -105,7 +103,7 @@ def plan_site(model: Model, views: Sequence[PlannedView], paper: Paper) -> list[
     site += np.array([[-BURIED], [BURIED]])
     for scale in (each for each in SCALES[paper.imperial] if each > paper.scale):
         own = replace(paper, scale=scale)
-        box = on_paper(Rectangle(0, 0, *np.ptp(site, axis=0).tolist()), own).grown(MARGIN)
+        box = on_paper(_in_view(roof_plan, site), own).grown(MARGIN)
         box = box._replace(bottom=box.bottom + NOTE_ROOM / 2)
         plan = SitePlan(
             drawing_id="site-plan",
@@ -121,17 +119,33 @@ def plan_site(model: Model, views: Sequence[PlannedView], paper: Paper) -> list[
     return []
 
 
-def _seen_from_above(roof_plan: SheetDraft) -> Bools:
-    """Tell what the roof plan shows, leaves out or runs short of, unless it lies under the ground."""
-    model, shown = roof_plan.model, roof_plan.projection.shown
-    is_seen: Bools = model.of("landscape") | ~model.framed
-    is_seen[shown.component] = True
+def _in_view(roof_plan: PlannedView, site: Floats) -> Rectangle:
+    return Rectangle(*np.sort(roof_plan.camera.plan_to_view(site), axis=0).ravel().tolist())
+
+
+def _seen_from_above(roof_plan: SheetDraft) -> tuple[Bools, Bools]:
+    """Tell what the roof plan shows whole, and what runs off it, such as a drive. Neither lies under the ground."""
+    model, camera = roof_plan.model, roof_plan.view.camera
+    boxes = camera.boxes(model.bounds)[:, :, :2] * camera.pixels_per_metre
+    is_beyond = ((boxes[:, 0] < 0) | (boxes[:, 1] > (camera.width, camera.height))).any(1) & model.scene.structure
+    is_seen = is_beyond.copy()
+    is_seen[roof_plan.projection.shown.component] = True
     low = np.flatnonzero(is_seen & (model.bounds[:, 1, 2] < model.ground.terrain.bounds[:, 1, 2].max()))
     boxes = model.bounds[low]
     places = np.stack([boxes[:, [0, 0, 1, 1], 0], boxes[:, [0, 1, 0, 1], 1]], axis=2)
     ground = model.ground.heights(places.reshape(-1, 2)).reshape(-1, 4)
     is_seen[low] = ~(ground > boxes[:, 1, 2:] + BURIED).all(1)
-    return is_seen
+    return is_seen & ~is_beyond, is_seen & is_beyond
+
+
+def _is_too_fine(draft: SheetDraft) -> Bools:
+    """Tell which strokes would print as a blot at this scale, as those of a roof that is modelled tile by tile."""
+    strokes = draft.projection.strokes
+    boxes = shapely.bounds(strokes.lines).reshape(-1, 4) * draft.per_metre
+    cell = np.unique((boxes[:, :2] + boxes[:, 2:]) // (2 * CELL) @ (1, 1e6), return_inverse=True)[1]
+    ink = np.bincount(cell, np.minimum(shapely.length(strokes.lines) * draft.per_metre, CELL))
+    is_fine: Bools = (ink[cell] > MOST_INK * CELL**2) & (strokes.role != Role.OUTLINE)
+    return is_fine
 
 
 def _is_over_rooms(model: Model) -> Bools:
@@ -141,10 +155,12 @@ def _is_over_rooms(model: Model) -> Bools:
     return is_top
 
 
-def _as_one(draft: SheetDraft, regions: Shapes) -> Shape:
-    """Return regions of the image as one shape on paper, without the hairlines between them."""
-    grown = shapely.union_all(shapely.buffer(shapely.simplify(regions, 0.7), 1, join_style="mitre"))
-    shape: Shape = draft.from_pixels(grown.buffer(-1, join_style="mitre").simplify(1))
+def _outline(draft: SheetDraft, components: Bools) -> Shape:
+    """Return what some components cover on paper, to within the width of a line."""
+    step = max(int(OUTLINE_STEP / draft.per_pixel), 1)
+    owner = draft.projection.owner[step // 2 :: step, step // 2 :: step]
+    _, found = regions(np.append(components, False).astype(np.int32)[owner] - 1)
+    shape: Shape = shapely.transform(shapely.union_all(found), lambda points: points * step * draft.per_pixel)
     shapely.prepare(shape)
     return shape
 
@@ -153,7 +169,7 @@ def _clear_of(draft: SheetDraft, lines: Shapes, frame: Shape, covered: Shape) ->
     """Return on paper those pieces of lines of the building's frame that show."""
     inside = within(shapely.transform(lines, draft.place), frame, LINE)[0]
     meets = shapely.intersects(covered, inside)
-    pieces: Shapes = shapely.get_parts(shapely.difference(inside[meets], covered.buffer(1 / PIXELS_PER_MM)))
+    pieces: Shapes = shapely.get_parts(shapely.difference(inside[meets], covered))
     return np.concatenate([inside[~meets], pieces])
 
 
@@ -199,7 +215,7 @@ def _write_floor_level(draft: SheetDraft, roofed: Shape) -> None:
 
 def _draw_trees(draft: SheetDraft, frame: Shape) -> None:
     """Draw a circle as wide as its crown for each plant that is tall and about round."""
-    for low, high in draft.model.ground.planting:
+    for low, high in (*draft.model.ground.planting, *draft.model.bounds[draft.model.of("landscape")]):
         (width, depth, height), (centre,) = (high - low).tolist(), draft.place((low + high)[:2] / 2)
         is_tree = height > max(LOWEST_TREE, width / 2) and max(width, depth) < ROUND * min(width, depth)
         if is_tree and shapely.contains_xy(frame, *centre):
@@ -208,14 +224,11 @@ def _draw_trees(draft: SheetDraft, frame: Shape) -> None:
             draft.content.fill(Layer.SEEN, pen.grey, arc(centre, TRUNK))
 
 
-def _draw_spot_levels(draft: SheetDraft, covered: Shape, terrain: Shape, frame: Shape) -> None:
+def _draw_spot_levels(draft: SheetDraft, covered: Shape, roofed: Shape, terrain: Shape, frame: Shape) -> None:
     """Give the terrain's height just outside of the building's corners, and just inside of its own."""
     model = draft.model
-    walls = model.scene.mesh.points(model.scene.parts_of(model.of(*WALLS) & model.own.members))[:, :2]
-    building = shapely.multipoints(draft.place(walls)).convex_hull
-    around_walls = covered.convex_hull & building.buffer(draft.per_metre, join_style="mitre")
     outlines = (
-        around_walls.simplify(CORNER).buffer(OFF_THE_BUILDING, join_style="mitre"),
+        roofed.convex_hull.simplify(CORNER).buffer(OFF_THE_BUILDING, join_style="mitre"),
         (terrain.convex_hull & frame).simplify(CORNER).buffer(-OFF_THE_BUILDING, join_style="mitre"),
     )
     points, middle = np.concatenate(list(map(shapely.get_coordinates, outlines))), draft.building.mean(0)
@@ -227,14 +240,14 @@ def _draw_spot_levels(draft: SheetDraft, covered: Shape, terrain: Shape, frame: 
         if any(np.hypot(*(point - other)) < SPOT_SPACING for other in taken):
             continue
         (x, y), size, words = point.tolist(), SMALLEST_SIZE, _height(draft, z)
-        half = text_width(words, size) / 2 + 1.5 * CROSS
+        half = text_width(words, size) / 2 + 2 * CROSS
         sides = (
             (1, -1) if (x > middle[0]) == frame.contains(shapely.box(x - 2 * half, y, x + 2 * half, y + 1)) else (-1, 1)
         )
         choices = (Text(Layer.HEIGHTS, words, x + side * half, y + size * CAP_HEIGHT / 2, size) for side in sides)
         clear = (each for each in choices if not covered.intersects(shapely.box(*text_box(each))))
         if draft.labels.write_first_free(each._replace(backed=True) for each in clear):
-            cross = point + CROSS * np.array([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]])
+            cross = point + CROSS * np.array([[(-1, -1), (1, 1)], [(1, -1), (-1, 1)]])
             draft.content.stroke(Layer.HEIGHTS, draft.style.pens.note, *cross)
             draft.labels.take(around(point, CROSS))
             taken.append(point)

@@ -7,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, Shapes, groups
+from ...arrays import Bools, Floats, Ints, Shapes, groups
 from ...model.model import Model
 from ...model.openings.sizes import Span
 from ...projection.caps import cut, segments
 from ...projection.mesh import area_vectors, lengths
+from ...projection.piercing import least_at, pierce
 from ...rectangles import Rectangle
 from ..cropping import POLYGON, within
+from ..drafting.build_ups import BuildUps
 from ..materials import is_placeholder
 from ..views import PlannedView
 
@@ -26,7 +28,10 @@ INSIDE, LEAST_OUTSIDE, MOST_OUTSIDE = 0.8, 0.45, 1.3  # what is shown to each si
 BEYOND = 0.25  # past the eaves, the top and the foot
 SHORTEST_BREAK, BESIDE_BREAK = 0.1, 0.18
 PLUMB = 0.001
-POINTS_FOR_LAYERS, POINTS_FOR_WINDOW, POINTS_FOR_HEIGHT, POINTS_FOR_ROOF = 4.0, 2.0, 4.0, 1.0
+LOWEST_ROOF = 2.0  # above the lowest floor
+OFF_THE_CUT, LEVEL = 0.1, 0.01
+POINTS_FOR_LAYERS, POINTS_FOR_WINDOW, POINTS_FOR_HEIGHT = 4.0, 2.0, 4.0
+POINTS_FOR_ROOF, POINTS_FOR_EAVES = 3.0, 2.0  # at a gable, the layers of the roof are cut aslant
 
 
 class WallPlace(NamedTuple):
@@ -48,7 +53,8 @@ class _Candidate(NamedTuple):
 def find_wall(model: Model, views: Sequence[PlannedView]) -> WallPlace | None:
     """Return the best outer wall whose layers or material the model names, if a section cuts one."""
     sections = [view for view in views if view.kind == "section" and not view.supplementary][:MOST_SECTIONS]
-    candidates = [each for section in sections for each in _candidates(model, section)]
+    build_ups = BuildUps(model)
+    candidates = [each for section in sections for each in _candidates(model, build_ups, section)]
     if not candidates:
         return None
     _, section, inward, (left, right) = max(candidates, key=lambda each: round(each.points, 3))
@@ -77,42 +83,58 @@ def _changes(model: Model, faces: Shapes, owner: Ints) -> Floats:
     )
 
 
-def _candidates(model: Model, section: PlannedView) -> Iterator[_Candidate]:
+def _candidates(model: Model, build_ups: BuildUps, section: PlannedView) -> Iterator[_Candidate]:
     """Yield the wall beyond the outermost room at each end of each storey."""
     camera, scene, rooms = section.camera, model.scene, model.rooms
     spaces = cut(rooms.mesh, np.arange(len(rooms.records)), camera)
     caps = cut(scene.mesh, scene.parts_of(model.of("wall") & ~model.cropped), camera)
     walls, spans = shapely.bounds(caps.polygons).reshape(-1, 4), shapely.bounds(spaces.polygons).reshape(-1, 4)
     is_wall = (walls[:, 2] - walls[:, 0] < THICKEST_WALL) & (walls[:, 3] - walls[:, 1] > LOWEST_WALL)
-    windows, roofs = (_crossed(model, section, category) for category in ("window", "roof"))
+    windows = camera.boxes(model.bounds[model.of("window")])
+    windows = windows[(windows[:, 0, 2] < 0) & (windows[:, 1, 2] > 0), :, 0]
     storeys = [spans[rows] for _, rows in groups(rooms.level[spaces.part])]
-    for inward in (1, -1):
-        ends = np.array([boxes[:, 0].min() if inward > 0 else boxes[:, 2].max() for boxes in storeys])
-        for end in np.unique(ends.round(2)).tolist():
-            is_outer = np.abs(ends - end) < AT_THE_ROOM
-            top, bottom = np.concatenate([storeys[k] for k in np.flatnonzero(is_outer)])[:, 1::2].T
-            is_there = is_wall & (walls[:, 0] - AT_THE_ROOM < end) & (end < walls[:, 2] + AT_THE_ROOM)
-            rows = np.flatnonzero(is_there & (walls[:, 1] < bottom.max()) & (walls[:, 3] > top.min()))
-            parts = np.unique(caps.part[rows]).tolist()
-            if not any(_has_material(model, part) for part in parts):
-                continue
-            if not all(is_square(model, part, section) for part in parts):
-                continue
+    ends = np.array([(boxes[:, 0].min(), boxes[:, 2].max()) for boxes in storeys]).reshape(-1, 2)
+    places = [(side, end) for side in (0, 1) for end in np.unique(ends[:, side].round(2)).tolist()]
+    if not places:
+        return
+    covers = _covers(model, section, np.array([end + (1 - 2 * side) * AT_THE_ROOM for side, end in places]))
+    for (side, end), is_covered, is_eaves in zip(places, *covers, strict=True):
+        is_outer = np.abs(ends[:, side] - end) < AT_THE_ROOM
+        top, bottom = np.concatenate([storeys[k] for k in np.flatnonzero(is_outer)])[:, 1::2].T
+        is_there = is_wall & (walls[:, 0] - AT_THE_ROOM < end) & (end < walls[:, 2] + AT_THE_ROOM)
+        rows = np.flatnonzero(is_there & (walls[:, 1] < bottom.max()) & (walls[:, 3] > top.min()))
+        parts = np.unique(caps.part[rows]).tolist()
+        names = [material_names(build_ups, model, part) for part in parts]
+        if any(names) and all(is_square(model, part, section) for part in parts):
             left, right = float(walls[rows, 0].min()), float(walls[rows, 2].max())
             points = POINTS_FOR_HEIGHT * is_outer.sum() / len(model.levels)
-            points += POINTS_FOR_LAYERS * np.mean([part in model.part_layers for part in parts])
-            for boxes, worth in ((windows, POINTS_FOR_WINDOW), (roofs, POINTS_FOR_ROOF)):
-                points += worth * np.tanh(((boxes[:, 0, 0] < right) & (boxes[:, 1, 0] > left)).sum())
-            yield _Candidate(float(points), section, inward, (left, right))
+            points += POINTS_FOR_LAYERS * np.mean([len(each) > 1 for each in names])
+            points += POINTS_FOR_WINDOW * np.tanh(((windows[:, 0] < right) & (windows[:, 1] > left)).sum())
+            points += POINTS_FOR_ROOF * is_covered + POINTS_FOR_EAVES * is_eaves
+            yield _Candidate(float(points), section, 1 - 2 * side, (left, right))
 
 
-def _crossed(model: Model, section: PlannedView, category: str) -> Floats:
-    boxes = section.camera.boxes(model.bounds[model.of(category)])
-    return boxes[(boxes[:, 0, 2] < 0) & (boxes[:, 1, 2] > 0)]
+def _covers(model: Model, section: PlannedView, places: Floats) -> tuple[Bools, Bools]:
+    """Tell at which places along a section a roof or slab is cut, and where the highest is cut along its slope."""
+    camera, scene = section.camera, model.scene
+    parts = scene.parts_of(model.of("roof", "slab"))
+    depths = camera.boxes(scene.mesh.bounds[parts])[:, :, 2]
+    triangles = scene.mesh.triangles(parts[(depths[:, 0] < 0) & (depths[:, 1] > 0)])[0]
+    points = camera.to_frame(np.column_stack([places, np.zeros(len(places))]))[:, :2]
+    probes = (points[:, None] + np.outer((-OFF_THE_CUT, OFF_THE_CUT), camera.axes[2, :2])).reshape(-1, 2)
+    probe, _, z = pierce(triangles, probes)
+    tops = -least_at(len(probes), probe, -z).reshape(-1, 2)
+    is_high = tops.min(1) > model.levels[0].z + LOWEST_ROOF
+    return is_high, is_high & (np.ptp(np.nan_to_num(tops, neginf=0), axis=1) < LEVEL)
 
 
-def _has_material(model: Model, part: int) -> bool:
-    return part in model.part_layers or not all(map(is_placeholder, model.part_makers[part].materials))
+def material_names(build_ups: BuildUps, model: Model, part: int) -> list[str]:
+    """Return the names of a part's layers, or of its one material; none unless the model tells what lies where."""
+    build_up, maker = build_ups[part], model.part_makers[part]
+    is_mixed = bool(maker.layering and len(maker.layering.layers) > 1) and build_up.core != model.part_styles[part]
+    only = build_up.core or (maker.materials[0] if len(maker.materials) == 1 else "")
+    names = list(build_up.layers) or [only] * (not is_mixed)
+    return [] if all(map(is_placeholder, names)) else names
 
 
 def is_square(model: Model, part: int, section: PlannedView) -> bool:

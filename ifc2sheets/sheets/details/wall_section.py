@@ -7,9 +7,11 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from ...arrays import Shape
+from ...arrays import Shapes
+from ...model.categories import INFILLS, WALLS
 from ...model.heights import SAME_HEIGHT, NamedHeight
 from ...model.model import Model
+from ...projection.strokes import Role
 from ...rectangles import Rectangle
 from ..cropping import cropped, moved
 from ..display import DisplayList, Layer, PlacedSymbol, Text
@@ -18,7 +20,7 @@ from ..drafting.dimensions.strings import LIFT, draw_string
 from ..drafting.linework import draw_building
 from ..drafting.patterns.cut_faces import draw_cut_faces
 from ..drafting.sheet_draft import SheetDraft
-from ..drafting.upright.earth import NO_EARTH, draw_earth, find_earth
+from ..drafting.upright.earth import NO_EARTH, Earth, draw_earth, find_earth
 from ..layout.view_title import VIEW_TITLE_HEIGHT
 from ..lettering import CAP_HEIGHT, height_text, shortened, sill_and_head, text_box, text_width
 from ..paper import Paper
@@ -29,7 +31,10 @@ from .wall_places import BEYOND, bands_of, find_wall
 
 SCALE = {False: 20, True: 24}  # if imperial
 DARKEST = 0.6  # tone of a cut face; on a darker one the layers could not be told apart
-PAST_WINDOW = 0.5  # metres that are drawn and then cropped, so that nothing seems to end at the edge
+# Metres.
+BRIDGED = 0.6  # pieces that are nearer share a break line
+LEVEL_GROUND = 0.15  # where it falls more within the picture, it has no one height
+PAST_WINDOW = 0.5  # these are drawn and then cropped, so that nothing seems to end at the edge
 # Millimetres on paper.
 MARGIN = 7.0
 BREAK_GAP = 4.0
@@ -37,7 +42,6 @@ HEIGHTS_ROOM, NOTES_ROOM, LEAST_NOTES_ROOM = 56.0, 88.0, 55.0
 STRING_AT, NAMES_AT = 6.0, 14.0  # outside of the window
 PAST_BREAK = 2.5
 ZIGZAG = np.array([(-1.2, 0), (-0.4, 1.5), (0.4, -1.5), (1.2, 0)])
-BRIDGED = 12.0  # pieces that are nearer share a break line
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,29 +63,33 @@ class WallSection(Detail):
             earth = find_earth(whole, rooms_within(rooms, wider))
         draw_earth(whole, earth)
         draw_cut_faces(whole)
-        draw_building(whole, np.zeros(len(whole.projection.strokes.owner), bool), earth.buried)
+        strokes = whole.projection.strokes  # of what lies beyond the cut, only the reveals and frames belong here
+        is_beyond = ~np.isin(strokes.role, (Role.CUT, Role.CUT_LIGHT)) & ~model.of(*WALLS, *INFILLS)[strokes.owner]
+        draw_building(whole, is_beyond, earth.buried)
         whole.content.keep(lambda layer: layer is not Layer.BURIED)
         draw_layer_lines(whole)
 
         draft, frame = replace(whole, content=DisplayList()), on_paper(self.window, self.paper)
         draft.poche = shapely.Polygon()  # the bands have moved it
+        panes = whole.scaled(whole.projection.caps.polygons[model.scene.opening[whole.projection.cap_owner]])
+        solid = np.concatenate([[whole.cut_structure], panes, whole.lines_on(Layer.SEEN, Layer.OUTLINE)])
         for (top, bottom), shift in zip(self.bands.spans, self.bands.shifts, strict=True):
             band = frame._replace(top=top, bottom=bottom)
-            _draw_break_lines(draft, whole.cut_structure, band, shift)
+            _draw_break_lines(draft, solid, band, shift)
             take_over(draft, moved(cropped(whole.content, band), 0, shift))
-        self._draw_heights(draft, frame)
+        self._draw_heights(draft, frame, self._grade(whole, earth))
         inner, far = (frame.right, self.box.right) if self.inward > 0 else (frame.left, self.box.left)
         write_layer_notes(draft, whole, frame, self.bands, (inner, far - self.inward * MARGIN))
         return draft
 
-    def _draw_heights(self, draft: SheetDraft, frame: Rectangle) -> None:
+    def _draw_heights(self, draft: SheetDraft, frame: Rectangle, grade: list[NamedHeight]) -> None:
         """Name the floors, sills and heads on the outer side, and dimension between those that no break parts."""
         model, out, size = draft.model, -self.inward, draft.style.lettering.level
         edge, zero = frame.left if out < 0 else frame.right, model.levels[0].z - model.levels[0].height
         off_datum = {name for level in model.levels for name in level.off_datum}
         stops: dict[float, list[float]] = {}
         named: list[float] = []
-        for name, z in self._heights(draft):
+        for name, z in (*self._heights(draft), *grade):
             shift = self.bands.shift_at(draft.y_of(z))
             if shift is None or any(abs(z - other) < SAME_HEIGHT for other in named):
                 continue
@@ -103,7 +111,7 @@ class WallSection(Detail):
                     [(edge + out * STRING_AT, y), (self._face(draft, y - shift), y)],
                 )
                 draft.labels.take((min(end, edge), y, max(end, edge), y))
-                stops.setdefault(shift, []).append(y)
+                stops.setdefault(shift, []).extend([y] * ((name, z) not in grade))
                 named.append(z)
         for ys in stops.values():
             draw_string(draft, sorted(ys), 1, edge + out * STRING_AT, 0)
@@ -115,6 +123,15 @@ class WallSection(Detail):
         met = shapely.get_coordinates(shapely.intersection(draft.projection.caps.polygons, line))[:, 0]
         outermost = self.inward * np.min(self.inward * met) if len(met) else self.window.middle[0]
         return float(outermost) * draft.per_metre - self.inward
+
+    def _grade(self, draft: SheetDraft, earth: Earth) -> list[NamedHeight]:
+        """Return the height of the terrain at the picture's outer edge, if it shows there and is about level."""
+        frame = on_paper(self.window, self.paper)
+        points = shapely.get_coordinates(shapely.clip_by_rect(earth.line, *frame)) / draft.per_metre
+        if draft.grade is None or not draft.grade.modelled or not len(points) or np.ptp(points[:, 1]) > LEVEL_GROUND:
+            return []
+        y = points[(points[:, 0] * self.inward).argmin(), 1]
+        return [NamedHeight(draft.style.words("Grade"), float(-y - draft.view.camera.corner[1]))]
 
     def _heights(self, draft: SheetDraft) -> list[NamedHeight]:
         """Return the heights that matter in the window, the most important first."""
@@ -130,9 +147,6 @@ class WallSection(Detail):
                 sill, head = sill_and_head(opening.sill, opening.head, draft.paper.imperial)
                 heights.append(NamedHeight(words("Head"), opening.floor + head))
                 heights += [NamedHeight(words("Sill"), opening.floor + sill)] * bool(model.category[number] == "window")
-        if draft.grade is not None and draft.grade.modelled:
-            y = np.interp(self.window.left if self.inward > 0 else self.window.right, *draft.grade.points.T)
-            heights.append(NamedHeight(words("Grade"), float(-y - draft.view.camera.corner[1])))
         caps, top = draft.projection.caps, self.window.top + BEYOND
         is_top = np.abs(shapely.bounds(caps.polygons)[:, 1] - top) < SAME_HEIGHT
         if model.of("wall")[draft.projection.cap_owner[is_top]].any():
@@ -140,16 +154,15 @@ class WallSection(Detail):
         return heights + model.roof_levels
 
 
-def _draw_break_lines(draft: SheetDraft, structure: Shape, band: Rectangle, shift: float) -> None:
-    """Draw a line with a zigzag wherever the edge of a band runs through something that is cut."""
+def _draw_break_lines(draft: SheetDraft, shapes: Shapes, band: Rectangle, shift: float) -> None:
+    """Draw a line with a zigzag wherever the edge of a band runs through the building."""
     for start, end in pairwise(np.array(band.outline())):
-        along = (end - start) / np.hypot(*(end - start))
-        pieces = shapely.get_parts(shapely.LineString([start, end]) & structure)
-        spans = [np.sort((shapely.get_coordinates(piece) - start) @ along)[[0, -1]] for piece in pieces if piece.length]
+        along, edge = (end - start) / np.hypot(*(end - start)), shapely.LineString([start, end])
+        pieces = shapely.get_parts(shapely.intersection(edge, shapes[shapely.intersects(edge, shapes)]))
         joined: list[list[float]] = []
-        for first, last in sorted(span.tolist() for span in spans):
-            if joined and first - joined[-1][1] < BRIDGED:
-                joined[-1][1] = last
+        for first, last in sorted(np.sort((shapely.bounds(pieces).reshape(-1, 2, 2) - start) @ along).tolist()):
+            if joined and first - joined[-1][1] < BRIDGED * draft.per_metre:
+                joined[-1][1] = max(joined[-1][1], last)
             else:
                 joined.append([first, last])
         for first, last in joined:
