@@ -129,6 +129,10 @@ def test_given_only_the_paper_the_plans_are_as_large_as_fits():
     assert [plan_set(drawings_of(20, 14, 6), False, paper=name).paper.scale for name in ("A3", "A1")] == [100, 50]
 
 
+def test_small_elevations_do_not_shrink_the_plans():
+    assert plan_set(drawings_of(52, 38, 16), False, {"elevation": 500}).scales["plan"] == 100
+
+
 def test_a_drawing_is_split_only_where_no_paper_would_hold_it():
     def parts(*size, **given):
         plan = plan_set(drawings_of(*size), False, **given)

@@ -98,7 +98,7 @@ def _ladder(kind: str, usual: Mapping[str, int], given: Mapping[str, int], paper
     for_houses, handy = next(iter(USUAL[paper.imperial].items()))
     is_handy = max(paper.size) <= max(PAPER_SIZES[handy])
     largest = for_houses if is_handy else min(usual["plan"], usual[kind], *given.values())
-    smallest = max(usual[kind], SMALLEST_FOR_HOUSES[paper.imperial][kind], *given.values())
+    smallest = max(usual[kind], SMALLEST_FOR_HOUSES[paper.imperial][kind], given.get("plan", 0))
     is_last_resort = paper.name == [*USUAL[paper.imperial].values()][-1]
     return [scale for scale in SCALES[paper.imperial] if largest <= scale and (scale <= smallest or is_last_resort)]
 
