@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from ifc2sheets import records
 from ifc2sheets.folders.replacing import check_replaceable, staged
@@ -13,11 +12,7 @@ from ifc2sheets.model.intake.sources import IfcSource
 from ifc2sheets.model.load import load
 from ifc2sheets.model.model import Model
 from ifc2sheets.model.names import sheet_title
-from ifc2sheets.projection.camera import DOWNWARD, Camera
 from ifc2sheets.projection.kernels import when_compiling
-from ifc2sheets.projection.mesh import Part
-from ifc2sheets.projection.project import Scene, project
-from ifc2sheets.projection.welding import weld
 from ifc2sheets.prose import printable
 from ifc2sheets.records.building import finish_building, write_targets
 from ifc2sheets.records.corrections import APPLIED, Corrections, find_corrections, write_corrections
@@ -25,7 +20,6 @@ from ifc2sheets.records.coverage import measure_coverage
 from ifc2sheets.records.lock import sha256
 from ifc2sheets.records.schema import Measures, Siblings
 from ifc2sheets.runtime.crew import Crew
-from ifc2sheets.runtime.imports import without_module
 from ifc2sheets.runtime.progress import Progress
 from ifc2sheets.runtime.workers import worker_count
 from ifc2sheets.sheets.details.extra_sheets import ExtraSheets, plan_extras
@@ -38,11 +32,12 @@ from ifc2sheets.sheets.writers.pdf_set import write_pdf
 
 from .drawings import DrawingSet, FinishedDrawing
 from .framing import at_largest_scale, frame_views
-from .helpers import HELPER_PRELOAD, helper_count
+from .helpers import HELPER_PRELOAD, helper_count, start_helpers_early
 from .measures import measure
 from .options import BuildOptions
 from .view_lines import section_spans
 from .views import choose_views, stepped_sections
+from .warming import load_kernels
 
 TERMS = ("url", "licence", "attribution", "redistributable")  # the options that are recorded with the source
 PIXELS_AT_ONCE = 400_000_000  # about 16 bytes each, over all threads
@@ -74,12 +69,14 @@ def build_from_sources(
         source = source_record([each.path for each in sources], options)
         building_id = options.building_id or printable(sources[0].path.stem)
         corrections = find_corrections([each.path for each in sources], destination, building_id, options.corrections)
-        warm_up()  # meanwhile the worker reads on
-        model = load(sources, options.building, progress, options.renders, corrections)
+        file_bytes = sum(each.size for each in sources)
+        load_kernels(file_bytes)  # meanwhile the worker reads on
+        when_meshed = partial(start_helpers_early, file_bytes)
+        model = load(sources, options.building, progress, options.renders, corrections, when_meshed)
         with staged(destination, "building") as folder:
             write_corrections(folder / APPLIED, corrections)
             drawing_set = _plan_drawings(building_id, model, source, options, folder)
-            helpers = helper_count(sum(each.size for each in sources), len(model.scene.mesh.faces))
+            helpers = helper_count(file_bytes, len(model.scene.mesh.faces))
             drawn = draw_building(drawing_set, source, progress, helpers)
             if options.renders:
                 from .pictures import write_renders
@@ -99,16 +96,6 @@ def draw_building(
     drawn = DrawnBuilding(drawing_set, finished, _building_record(drawing_set, source, finished, measures))
     drawn.building.coverage = measure_coverage(drawn.building, drawn.targets)
     return drawn
-
-
-def warm_up() -> None:
-    """Load the kernels that every view needs, by drawing a tetrahedron."""
-    solid = Part(np.eye(4, 3), np.array([(0, 1, 2), (3, 1, 0), (3, 2, 1), (3, 0, 2)]))
-    yes, no = np.ones(1, bool), np.zeros(1, bool)
-    with without_module("scipy.linalg.cython_blas"):  # Numba's first call would load it, though no kernel uses BLAS
-        mesh = weld([solid])
-    scene = Scene(mesh, np.zeros(1, int), np.zeros(1, int), yes, no, no)
-    project(scene, Camera(DOWNWARD, np.array([0, -1, -0.5]), None, 16, 16, 16), yes)
 
 
 def source_record(paths: list[Path], options: BuildOptions) -> records.Source:

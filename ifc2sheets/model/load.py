@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -76,6 +76,7 @@ def load(
     progress: Progress = silent,
     coloured: bool = False,
     corrections: Corrections | None = None,
+    when_meshed: Callable[[int], None] = lambda faces: None,
 ) -> Model:
     """Read the files of one building, and close them. `building` picks one IfcBuilding by name or GlobalId."""
     try:
@@ -83,6 +84,7 @@ def load(
     finally:
         for source in sources:
             source.close()
+    when_meshed(sum(len(part.faces) for _, meshes in read for mesh in meshes.values() for part in mesh.parts))
     return model_of(sources, read, building, progress, coloured, corrections)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Words
 from ..projection.mesh import Part
+from ..projection.piercing import reach_along
 from ..projection.project import Scene
 from ..records import Component
 from ..records.schema import Withheld
@@ -94,10 +95,14 @@ class Model:
 
     def box_along(self, axes: Floats, with_swings: bool = False) -> Floats:
         """Return the (2, 3) corners of what the sheets show, along the rows of `axes`."""
-        extent = self.plan_extent if with_swings else self.extent
-        if np.abs(axes).max(1).min() > 1 - 1e-9:
-            points = extent
-        else:
-            points = np.clip(self.scene.mesh.points(self.scene.parts_of(self.framed)), *extent)
-        turned = points @ axes.T
-        return np.array([turned.min(0), turned.max(0)])
+        if (key := (axes.tobytes(), with_swings)) not in self._boxes:
+            points = extent = self.plan_extent if with_swings else self.extent
+            if np.abs(axes).max(1).min() <= 1 - 1e-9:
+                points = self.scene.mesh.points(self.scene.parts_of(self.framed))
+                points.clip(*extent, out=points)
+            self._boxes[key] = reach_along(points @ axes.T, np.eye(3))
+        return self._boxes[key].copy()
+
+    @cached_property
+    def _boxes(self) -> dict[tuple[bytes, bool], Floats]:
+        return {}

@@ -68,6 +68,7 @@ def _line_edges(
     starts: Ints,
     parts: Ints,
     far: float,
+    cell: float,
     test: DepthTest,
     points: Floats,
     out: Floats,
@@ -75,15 +76,19 @@ def _line_edges(
     count, scale = 0, viewed.to_pixels[0]
     for part in parts:
         for edge in range(starts[part], starts[part + 1]):
-            is_smooth = edges[edge, 4] == SMOOTH
-            for k in range(4 if is_smooth else 2):
+            for k in range(2):
                 load_vertex(viewed, viewed.vertex_starts[part] + edges[edge, k], points, k)
             x0, y0, z0, x1, y1, z1 = points[0, 0], points[0, 1], points[0, 2], points[1, 0], points[1, 1], points[1, 2]
+            if cell and np.rint(x0 / cell) == np.rint(x1 / cell) and np.rint(y0 / cell) == np.rint(y1 / cell):
+                continue
             length = math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
             if length <= SNAP or max(z0, z1) <= 0 or min(z0, z1) >= far:
                 continue
-            if is_smooth and _side(points, 2, length) == -_side(points, 3, length):  # no silhouette
-                continue
+            if edges[edge, 4] == SMOOTH:
+                for k in range(2, 4):
+                    load_vertex(viewed, viewed.vertex_starts[part] + edges[edge, k], points, k)
+                if _side(points, 2, length) == -_side(points, 3, length):  # no silhouette
+                    continue
             left, top, right, bottom = (
                 min(x0, x1) * scale,
                 min(y0, y1) * scale,
@@ -101,8 +106,11 @@ def _line_edges(
     return count
 
 
-def line_edges(mesh: Mesh, viewed: ViewedFaces, parts: Ints, far: float, test: DepthTest) -> Edges:
-    """Return the creases, borders and silhouettes that may show, cut back to depths from 0 to `far`."""
-    arguments = viewed, mesh.edges, mesh.edge_starts, parts, far, test, np.empty((4, 3))
+def line_edges(mesh: Mesh, viewed: ViewedFaces, parts: Ints, far: float, test: DepthTest, cell: float = 0.0) -> Edges:
+    """Return the creases, borders and silhouettes that may show, cut back to depths from 0 to `far`.
+
+    Given the `cell` of a grid, an edge is left out if both its ends round to one point of that.
+    """
+    arguments = viewed, mesh.edges, mesh.edge_starts, parts, far, cell, test, np.empty((4, 3))
     rows = collect(lambda out: _line_edges(*arguments, out), MOST_GUESSED_ROWS, 8)
     return Edges(rows[:, :6].reshape(-1, 2, 3), rows[:, 6].astype(int), rows[:, 7].astype(int))

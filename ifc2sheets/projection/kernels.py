@@ -16,6 +16,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 COMPILING_ONCE = "Compiling kernels, which only the first run does"
 COMPILING_ALWAYS = "Compiling kernels, which every run must do until NUMBA_CACHE_DIR names a folder that can be written"
 
+# Numba compiles a helper again for each integer type and literal that it is given. These make them all one type.
+as_flag: Callable[[bool], bool] = np.bool_  # type: ignore[assignment]
+as_index: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+
 _uncached: list[Callable[..., Any]] = []
 
 

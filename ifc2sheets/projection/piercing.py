@@ -3,10 +3,24 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .kernels import collect, kernel
+from .kernels import collect, inlined, kernel
 from .tree import TreeSearch, begin_search, build_tree, search
 
 EDGE_TOLERANCE = 1e-9  # a line through the edge that two triangles share meets both, and never neither
+
+
+@inlined
+def depth_at(triangles: Floats, face: int, x: float, y: float, axes: tuple[int, int, int]) -> float:
+    """Return where a line along the last of three axes meets a triangle, or infinity."""
+    i, j, k = axes
+    ax, ay, az = triangles[face, 0, i], triangles[face, 0, j], triangles[face, 0, k]
+    ux, uy = triangles[face, 1, i] - ax, triangles[face, 1, j] - ay
+    vx, vy = triangles[face, 2, i] - ax, triangles[face, 2, j] - ay
+    area = ux * vy - uy * vx
+    s, t = ((x - ax) * vy - (y - ay) * vx) / area, (ux * (y - ay) - uy * (x - ax)) / area
+    is_met = (abs(area) >= 1e-10) & (s >= -EDGE_TOLERANCE) & (t >= -EDGE_TOLERANCE) & (s + t <= 1 + EDGE_TOLERANCE)
+    depth: float = az + s * (triangles[face, 1, k] - az) + t * (triangles[face, 2, k] - az)
+    return depth if is_met else np.inf
 
 
 @kernel
@@ -19,22 +33,10 @@ def _pierce(triangles: Floats, places: Floats, tree: TreeSearch, out: Floats) ->
         box[0] = box[3] = x
         box[1] = box[4] = y
         for k in range(search(boxes, items, box, found)):
-            face = found[k]
-            ax, ay, az = triangles[face, 0, 0], triangles[face, 0, 1], triangles[face, 0, 2]
-            ux, uy, vx, vy = (
-                triangles[face, 1, 0] - ax,
-                triangles[face, 1, 1] - ay,
-                triangles[face, 2, 0] - ax,
-                triangles[face, 2, 1] - ay,
-            )
-            area = ux * vy - uy * vx
-            if abs(area) < 1e-10:
-                continue
-            s, t = ((x - ax) * vy - (y - ay) * vx) / area, (ux * (y - ay) - uy * (x - ax)) / area
-            if s >= -EDGE_TOLERANCE and t >= -EDGE_TOLERANCE and s + t <= 1 + EDGE_TOLERANCE:
+            depth = depth_at(triangles, found[k], x, y, (0, 1, 2))
+            if depth < np.inf:
                 if count < len(out):
-                    out[count, 0], out[count, 1] = place, face
-                    out[count, 2] = az + s * (triangles[face, 1, 2] - az) + t * (triangles[face, 2, 2] - az)
+                    out[count, 0], out[count, 1], out[count, 2] = place, found[k], depth
                 count += 1
     return count
 

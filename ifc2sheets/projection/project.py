@@ -146,9 +146,10 @@ def _fine_strokes(
     camera: Camera,
     distant: float,
 ) -> strokes.Strokes:
-    edges, everything = line_edges(scene.mesh, contents.faces, parts, camera.reach, test), np.ones_like(scene.structure)
+    cell, everything = strokes.COARSE_GRID_PIXELS / camera.pixels_per_metre, np.ones_like(scene.structure)
+    edges = line_edges(scene.mesh, contents.faces, parts, camera.reach, test, cell)
     ends, edge = sampled_pieces(edges.ends, edges.kind == LOOSE, buffers, camera.pixels_per_metre, everything)
-    role = np.where(ends[:, :, 2].mean(1) < distant, strokes.Role.SEEN, strokes.Role.DISTANT)
+    role = np.where((ends[:, 0, 2] + ends[:, 1, 2]) / 2 < distant, strokes.Role.SEEN, strokes.Role.DISTANT)
     return strokes.join_coarsely(ends, scene.owner[edges.part[edge]], role, camera)
 
 

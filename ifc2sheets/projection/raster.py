@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .camera import Camera
-from .kernels import helper, inlined, kernel
+from .kernels import as_index, helper, inlined, kernel
 from .tolerances import CULL_MARGIN, CULL_PIXELS, TOUCH
 from .viewed import ViewContents, ViewedFaces, face_range, load_face
 
@@ -215,6 +215,6 @@ def paint(contents: ViewContents, part_owners: Ints, camera: Camera) -> tuple[Bu
 def paint_over(pixels: Floats, corners: Ints, owners: Ints, buffers: Buffers) -> None:
     """Add faces to the buffers. Depth may be any measure that is linear on the image and near metres in size."""
     for face in range(len(corners)):
-        a, b, c = by_height(pixels, corners[face, 0], corners[face, 1], corners[face, 2])
+        a, b, c = by_height(pixels, as_index(corners[face, 0]), as_index(corners[face, 1]), as_index(corners[face, 2]))
         if _rows_covered(pixels, a, b, c, buffers):
-            _paint_face(pixels, (a, b, c), EVERYWHERE, owners[face], 0.0, buffers)
+            _paint_face(pixels, (a, b, c), EVERYWHERE, as_index(owners[face]), 0.0, buffers)

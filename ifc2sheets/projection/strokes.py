@@ -117,11 +117,11 @@ def join_coarsely(ends: Floats, owner: Ints, role: Ints, camera: Camera) -> Stro
     """Return a great many short pieces as polylines, without the detail that is finer than a pixel."""
     cell = COARSE_GRID_PIXELS / camera.pixels_per_metre
     tips = np.rint(ends[:, :, :2] / cell)
-    nodes = np.sort(tips @ (1, GRID_ROW), axis=1)
-    order = np.lexsort((owner, role, *nodes.T))
-    is_new = np.diff(nodes[order], axis=0, prepend=np.nan).any(1)
-    kept = order[is_new & (nodes[order, 0] != nodes[order, 1])]
-    pixel = np.floor(tips[kept].mean(1) * COARSE_GRID_PIXELS) @ (1, GRID_ROW)
+    first, second = (tips[:, :, 0] + tips[:, :, 1] * GRID_ROW).T
+    low, high, long = np.minimum(first, second), np.maximum(first, second), np.flatnonzero(first != second)
+    order = long[np.lexsort((owner[long], role[long], low[long], high[long]))]
+    kept = order[(np.diff(low[order], prepend=np.nan) != 0) | (np.diff(high[order], prepend=np.nan) != 0)]
+    pixel = np.floor((tips[kept, 0] + tips[kept, 1]) / 2 * COARSE_GRID_PIXELS) @ (1, GRID_ROW)
     order = np.argsort(pixel, kind="stable")
     place_in_pixel = np.arange(len(order)) - np.searchsorted(pixel[order], pixel[order])
     kept = kept[order[place_in_pixel < MOST_PIECES_IN_A_PIXEL]]

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, offsets
-from .kernels import helper, kernel
+from ..runtime.workers import thread_pool
+from .kernels import as_index, helper, kernel
 from .mesh import BATCH_FACES, LOOSE, SHARP, SMOOTH, Mesh, Part
 from .tolerances import COS_FLUSH, COS_SMOOTH, MOST_BULGE, MOST_ROOF_BULGE, SNAP, SOLID_RESIDUAL, TOUCH
 
@@ -49,7 +49,8 @@ def weld(parts: Sequence[Part], roofs: Sequence[bool] | None = None) -> Mesh:
     is_roof = np.zeros(len(parts), bool) if roofs is None else np.array(roofs, bool)
     batch = offsets([len(part.faces) for part in parts])[:-1] // BATCH_FACES
     starts = [0, *np.unique(batch, return_index=True)[1].tolist()[1:], len(parts)]
-    batches = [_weld_batch(parts[first:last], is_roof[first:last]) for first, last in pairwise(starts)]
+    with thread_pool(len(starts) - 1) as pool:
+        batches = list(pool.map(lambda a, b: _weld_batch(parts[a:b], is_roof[a:b]), starts, starts[1:]))
     welded = _Welded(*map(np.concatenate, zip(*batches, strict=True)))
     vertex_starts, face_starts, edge_starts = map(offsets, welded.sizes.T)
     solid = welded.closure == CLOSED
@@ -255,7 +256,7 @@ def _closure(vertices: Floats, faces: Ints, links: Ints, rim_plane: Floats) -> t
             oriented = False
     area = sum_x = sum_y = sum_z = 0.0
     for face in range(len(faces) if rim_count else 0):
-        x, y, z = _normal(vertices, faces[face, 0], faces[face, 1], faces[face, 2])
+        x, y, z = _normal(vertices, as_index(faces[face, 0]), as_index(faces[face, 1]), as_index(faces[face, 2]))
         area, sum_x, sum_y, sum_z = area + _length(x, y, z), sum_x + x, sum_y + y, sum_z + z
     if not rim_count or _length(sum_x, sum_y, sum_z) < SOLID_RESIDUAL * area:
         return CLOSED, oriented

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..projection.kernels import inlined, kernel
+from ..projection.kernels import as_flag, as_index, inlined, kernel
 from .camera import HEIGHT, SAMPLES, WIDTH
 from .clearance import GOLDEN_TURN
 from .rays import RayTree, trace
-from .vectors import Row, Vector, add_scaled, as_flag, as_index, dot, row_of
+from .vectors import Row, Vector, add_scaled, dot, row_of
 
 RAY_OFFSET = 0.003  # metres off a surface at which its rays start, so that no face shades itself or its twin
 GRAZING = 0.01  # a smaller cosine, or horizontal part of a normal, counts as zero

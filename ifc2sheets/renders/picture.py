@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..projection.kernels import inlined, kernel
+from ..projection.kernels import as_flag, as_index, inlined, kernel
 from .camera import HEIGHT, SAMPLES, WIDTH, PerspectiveCamera, faces_seen
 from .light import LitView, empty_probes, measure_light, normal_and_depth, ray_through, toward_sun
 from .palette import GAMMA
 from .rays import RayTree, cast, new_stack, trace
 from .scene import RenderScene
 from .shading import face_of, shade
-from .vectors import add_scaled, as_flag, as_index, dot, row_of
+from .vectors import add_scaled, dot, row_of
 
 SUN_HEIGHT = math.radians(38)
 # Degrees left of the view's direction. The sun that lights most of what is in view is taken.

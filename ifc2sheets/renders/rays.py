@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..projection.kernels import inlined, kernel
-from .vectors import Vector, as_flag, as_index
+from ..projection.kernels import as_flag, as_index, inlined, kernel
+from .vectors import Vector
 
 LEAF_FACES = 4  # a node with no more faces is not split
 DEEPEST = 64  # levels of the tree, which is the size of the stack that a ray needs

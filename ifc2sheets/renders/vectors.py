@@ -1,7 +1,6 @@
 """Arithmetic on three numbers, for kernels. A tuple costs nothing there, while an array would be allocated."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -10,10 +9,6 @@ from ..projection.kernels import inlined
 
 Vector: TypeAlias = tuple[float, float, float]
 Row: TypeAlias = tuple[float, float, float, float]  # a plane, or a colour with its opacity
-
-# Numba compiles a helper again for each integer type and literal that it is given. These make them all one type.
-as_flag: Callable[[bool], bool] = np.bool_  # type: ignore[assignment]
-as_index: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 @inlined

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from ...errors import InputError
 from ...folders.scratch import scratch_folder
 from ...runtime.isolation import OUT_OF_MEMORY, CallLimits, WorkerDiedError, return_worker, take_worker
+from ...runtime.memory import is_limited_below, usual_need
 from .. import READER_PRELOAD
 from ..reading.files import escape_text, read_step
 
@@ -31,7 +32,9 @@ LEAST_CPU_SECONDS, CPU_SECONDS_PER_MB, CPU_SECONDS_PER_ITEM = 6.0, 2.0, 0.01
 OPENCASCADE_SECONDS_PER_ITEM = 0.5
 WALL_SECONDS_PER_CPU_SECOND = 10  # on a busy machine a healthy call takes several times its CPU time
 LEAST_MEMORY, MEMORY_PER_BYTE = 3e9, 40
-LARGE_FILE = 20e6  # bytes; past this a worker is ended after each call, so that it returns its memory
+LARGE_FILE = 20e6  # bytes; past this a worker is not kept for the next file, so that it returns its memory
+# Past this, or under a low limit, the parser, the mesher and the survey take turns. Each holds thrice the file's size.
+LARGEST_FILE_AT_ONCE = 200e6
 PRIVATE = 0o700  # the mode of the folder that holds a copy of the user's model
 SPLIT_INTO = 8  # after a crash the items are tried again in this many groups, until the one at fault is alone
 
@@ -44,7 +47,7 @@ class IfcSource:
         self.first_mesher = IFCLITE if mesher == "auto" else OPENCASCADE
         self.crashes: dict[int, str] = {}
         """For each item that ended a mesher, what the mesher did."""
-        self._closed = False
+        self._closed, self.size = False, 0
         self._worker = take_worker(READER_PRELOAD)
         self._cleanup = ExitStack()
         self._first_pass: Future[tuple[FileContents, dict[int, RawMesh]]] = Future()
@@ -54,6 +57,9 @@ class IfcSource:
                 folder = stack.enter_context(scratch_folder(Path(tempfile.gettempdir()), "ifc2sheets", PRIVATE))
                 self.prepared, self.size = folder / "model.ifc", len(text)
                 self.prepared.write_bytes(text)
+                self.takes_turns = self.size > (
+                    LARGE_FILE if is_limited_below(usual_need(self.size)) else LARGEST_FILE_AT_ONCE
+                )
                 self._cleanup = stack.pop_all()
         except BaseException:
             self._first_pass.cancel()
@@ -76,7 +82,7 @@ class IfcSource:
         if self._closed:
             return
         self._closed = True
-        if not self._first_pass.done():
+        if not self._first_pass.done() or self.size > LARGE_FILE:
             self._worker.cancel()
         return_worker(self._worker)
         self._cleanup.close()
@@ -95,7 +101,7 @@ class IfcSource:
     def _describe_first(self) -> "FileContents":
         from ..contents import Damage
 
-        if self.mesher == "auto" and self.size <= LARGE_FILE:  # else parser and mesher would need much memory at once
+        if self.mesher == "auto" and not self.takes_turns:
             with suppress(WorkerDiedError):  # the mesher may be at fault, so the parser is then tried alone
                 contents: FileContents = self._call(
                     DESCRIBE_AND_START_MESHING, self.prepared, str(self.path), self.skipped
@@ -113,7 +119,7 @@ class IfcSource:
             self._worker.stop()
             raise WorkerDiedError(OUT_OF_MEMORY) from None
         finally:
-            if self.size > LARGE_FILE:
+            if self.takes_turns:
                 self._worker.stop()
 
     def call_or_refuse(self, function: str, *arguments: Any) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...runtime.progress import Progress
 from ..contents import FileContents
 from ..intake.damage import find_damage, judge_links, shapes_beyond, survey_links
-from ..intake.sources import LARGE_FILE, IfcSource
+from ..intake.sources import IfcSource
 from .assembly import ProductMesh, assemble
 from .constructed import add_constructed
 from .items import mesh_items
@@ -22,7 +22,7 @@ def read_file(
     """
     progress(f"Reading {source.path.name}", 0, 0)
     # The survey fills the wait for the worker, unless the two would need much memory at once.
-    survey = survey_links(source.prepared) if source.size <= LARGE_FILE else None
+    survey = None if source.takes_turns else survey_links(source.prepared)
     contents, first_meshes = source.first_pass()
     if survey is None or contents.syntax_warnings:  # the first pass blanks the lines that cannot be parsed
         survey = survey_links(source.prepared)

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...projection.mesh import area_vectors, lengths
 from ...projection.piercing import pierce, reach_along
+from .nearby import BoxedTriangles, box_around
 from .opening import Opening
 
 FACES_TRIED = 24  # the largest faces, whose normals are the ways in which it might face
@@ -61,7 +62,7 @@ def box_facing(points: Floats, facing: Floats, in_plan: Floats | None = None) ->
     return Opening(centre, along, width, depth, height, is_upright, size=(width, length), corner=corner)
 
 
-def aligned_with_hole(body: Opening, triangles: Floats, hole: Floats, host: Floats) -> Opening:
+def aligned_with_hole(body: Opening, triangles: Floats, hole: Floats, host: BoxedTriangles) -> Opening:
     """Turn a body's box as the wall around its hole is turned, where they differ. The arrays are triangles."""
     facing = _way_through(hole, host)
     if facing is None or (body.upright and abs(facing[:2] @ body.across) > AJAR):
@@ -71,11 +72,10 @@ def aligned_with_hole(body: Opening, triangles: Floats, hole: Floats, host: Floa
     return replace(turned, ajar=body.upright and not is_square)
 
 
-def _way_through(hole: Floats, host: Floats) -> Floats | None:
+def _way_through(hole: Floats, whole_host: BoxedTriangles) -> Floats | None:
     """Return the level direction in which a hole leads through its host."""
-    points, vectors = hole.reshape(-1, 3), area_vectors(hole)
-    low, high = points.min(0), points.max(0)
-    host = host[((host.max(1) > low - AROUND_HOLE) & (host.min(1) < high + AROUND_HOLE)).all(1)]
+    (low, high), vectors = box_around(hole), area_vectors(hole)
+    host = whole_host.near(np.array([low - AROUND_HOLE, high + AROUND_HOLE]))
     vectors = vectors[np.abs(vectors[:, 2]) < 0.01 * lengths(vectors)]
     if not len(host) or not len(vectors):
         return None
@@ -86,10 +86,9 @@ def _way_through(hole: Floats, host: Floats) -> Floats | None:
 
     def jambs_met(way: Floats) -> int:
         axes = np.array([(-way[1], way[0], 0), (0, 0, 1), way])
-        depths = pierce(host @ axes.T, np.zeros((1, 2)))[2]
+        depths = pierce(host.reshape(-1, 3).dot(axes.T).reshape(-1, 3, 3), np.zeros((1, 2)))[2]
         return int((depths < 0).any()) + int((depths > 0).any())
 
     # It is the way that meets no jamb; and of several such, the one that most of the wall faces.
-    best = np.lexsort((-np.abs(choices @ area_vectors(host).T).sum(1), list(map(jambs_met, choices))))[0]
-    result: Floats = choices[best]
-    return result
+    ways: list[Floats] = list(choices[np.argsort(-np.abs(choices @ area_vectors(host).T).sum(1), kind="stable")])
+    return min(ways, key=jambs_met) if jambs_met(ways[0]) else ways[0]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Shapes, Words, offsets, ranges
+from ...arrays import Bools, Floats, Shapes, offsets, ranges
 from ...projection.camera import DOWNWARD, PLAN_FLIP, Camera
 from ...projection.caps import cut, segments
 from ..model import Model
-from .holes import THICKEST_WALL, is_reveal
+from .holes import OUTWARD, THICKEST_WALL, is_reveal
 from .opening import Opening
 
 JAMBS = ("wall", "curtain_wall", "column", "chimney", "member", "roof", "proxy")
@@ -68,7 +68,8 @@ def cut_walls(model: Model, z: float) -> WallCut:
     rings, polygon_of_ring = shapely.get_rings(polygons, return_index=True)
     edges, ring = segments(rings)
     edge_starts = offsets(np.bincount(polygon_of_ring[ring], minlength=len(polygons)))
-    kinds = category[polygon_of_ring[ring]]
+    is_solid = np.isin(category, SOLID) & (category != "wall")
+    kinds = np.array([category == "wall", is_solid, np.isin(category, JAMBS)])[:, polygon_of_ring[ring]]
     centres = np.array([each.centre[:2] for each in openings.values()])
     reach = np.array([each.width / 2 for each in openings.values()])[:, None] + THICKEST_WALL / 2
     which, near = shapely.STRtree(polygons).query(shapely.box(*(centres - reach).T, *(centres + reach).T))
@@ -76,7 +77,8 @@ def cut_walls(model: Model, z: float) -> WallCut:
     for k, (number, opening) in enumerate(openings.items()):
         rows = ranges(edge_starts, near[starts[k] : starts[k + 1]])
         axes = np.array([opening.along, opening.across])
-        if gap := _gap(opening, (edges[rows] - opening.centre[:2]) @ axes.T, kinds[rows]):
+        local = (edges[rows].reshape(-1, 2) - opening.centre[:2]) @ axes.T
+        if gap := _gap(opening, local.reshape(-1, 2, 2), kinds[:, rows]):
             result.gaps[number] = gap
         else:
             result.walled.add(number)
@@ -98,7 +100,7 @@ def runs_inside(places: Floats, signs: Floats, bridged: float) -> list[list[floa
     """Return the stretches of one line that lie inside any ring, joined across gaps of up to `bridged`."""
     runs: list[list[float]] = []
     depth = 0.0
-    crossed = np.flatnonzero(signs)
+    crossed = signs != 0
     for place, sign in sorted(zip(places[crossed].tolist(), signs[crossed].tolist(), strict=True)):
         if depth == 0 and (not runs or place - runs[-1][1] > bridged):
             runs.append([place, place])
@@ -107,16 +109,17 @@ def runs_inside(places: Floats, signs: Floats, bridged: float) -> list[list[floa
     return runs
 
 
-def _gap(opening: Opening, edges: Floats, kinds: Words) -> Gap | None:
-    """Return an opening's gap, or None if it is filled. The edges are in its own coordinates, each with a category."""
-    half, is_wall, is_solid = opening.width / 2, kinds == "wall", np.isin(kinds, SOLID)
-    walls, solids, edges = edges[is_wall], edges[is_solid & ~is_wall], edges[np.isin(kinds, JAMBS)]
+def _gap(opening: Opening, edges: Floats, kinds: Bools) -> Gap | None:
+    """Return an opening's gap, or None if it is filled.
+
+    The edges are in its own coordinates. `kinds` tells which are of walls, of other solids, and of possible jambs.
+    """
+    half, (walls, solids, edges) = opening.width / 2, (edges[is_of_kind] for is_of_kind in kinds)
     places, signs = crossings(edges, PROBE_LINES, 0)
     is_inside = (signs * (places < 0)).sum(1) != 0
     # On each line, how far the first thing is to the left and to the right.
-    distances = np.array(
-        [np.where((signs != 0) & (places * side > 0), places * side, np.inf).min(1, initial=np.inf) for side in (-1, 1)]
-    )
+    ahead = places * OUTWARD[:, None]
+    distances = ahead.min(2, where=(signs != 0) & (ahead > 0), initial=np.inf)
     is_jamb = is_reveal(distances, half) & ~is_inside
     best = int(is_jamb.sum(0).argmax())
     sides = [side for side in (0, 1) if is_jamb[side, best]]
@@ -144,6 +147,8 @@ def _gap(opening: Opening, edges: Floats, kinds: Words) -> Gap | None:
 
 def _filled(edges: Floats, lines: Floats, back: float, front: float) -> list[bool]:
     """Tell on which lines across a gap cut faces reach between two depths."""
+    if not len(edges):
+        return [False] * len(lines)
     return [
         any(start < front and end > back for start, end in runs_inside(*line, 0))
         for line in zip(*crossings(edges, lines, 1), strict=True)

@@ -6,8 +6,9 @@ Coordinates are the opening's own: along its wall, across it, and up. A box is (
 import numpy as np
 
 from ...arrays import Bools, Floats
+from ...projection.kernels import kernel
 from ...projection.mesh import area_vectors
-from ...projection.piercing import least_at, pierce
+from ...projection.piercing import depth_at
 from .facing import DEEPEST_FRAME
 
 # Lengths are metres.
@@ -18,6 +19,7 @@ LAYER_STEP = 0.03  # between the planes in which reveals are sought, so that the
 OFF_THE_WALL = 0.1  # a door that is hung on a wall's face stands no further from it
 FARTHEST_FROM_LEAF = 0.7  # the middle of a leaf that stands open is this near to its wall
 LEAST_LEAF_SHARE = 0.5  # of a body's face; the drum of a revolving door has less in any one plane
+OUTWARD = np.array([[-1.0], [1.0]])  # from the middle of a box to its two corners
 PLACES = np.array([-0.25, 0, 0.25]) + 0.0013  # of the rays, as shares of the body; an arch is narrower near its top
 
 
@@ -35,53 +37,45 @@ def hole_in_walls(walls: Floats, body: Floats, plane: float) -> Floats:
     first, last = body[0, 1] - OFF_THE_WALL, body[1, 1] + OFF_THE_WALL
     if body[1, 1] - body[0, 1] > DEEPEST_FRAME:
         first, last = max(first, plane - FARTHEST_FROM_LEAF), min(last, plane + FARTHEST_FROM_LEAF)
-    layers, middle, size = np.arange(first, last, LAYER_STEP) + 0.00013, body.mean(0), body[1] - body[0]
-    low, high = corners_of(walls)
-    near = overlap(low, high, body[0] - WIDEST_JOINT, body[1] + WIDEST_JOINT)
-    walls, low, high = walls[near], low[near], high[near]
-    hole, reveals, faces = np.full((2, 3), np.nan), [], []
-    for axis in (0, 2) if len(walls) else ():
-        rays = np.column_stack(
-            [np.tile(layers, len(PLACES)), (middle[2 - axis] + PLACES * size[2 - axis]).repeat(len(layers))]
-        )
-        ray, face, place = pierce(walls[:, :, [1, 2 - axis, axis]], rays)
-        for end, way in enumerate((-1, 1)):
-            distance = (place - middle[axis]) * way
-            ahead = np.flatnonzero(distance > 0)
-            ahead = ahead[distance[ahead].argsort(kind="stable")]
-            met = ahead[np.unique(ray[ahead], return_index=True)[1]]
-            met = met[is_reveal(distance[met], size[axis] / 2)]
-            # A sloping or curved reveal counts where it is widest.
-            reveals.append((end, axis, ray[met], (high if end else low)[face[met], axis] * way))
-            own = face[met][high[face[met], 1] - low[face[met], 1] < THICKEST_WALL]  # the rest run the other way
-            if len(own):
-                faces.append((low[own, 1].min(), high[own, 1].max()))
-    if not faces or (back := max(each[0] for each in faces)) >= (front := min(each[1] for each in faces)):
+    layers, middle, size = np.arange(first, last, LAYER_STEP) + 0.00013, (body[0] + body[1]) / 2, body[1] - body[0]
+    hole, met = np.full((2, 3), np.nan), np.full((4, 2, 2, len(PLACES), len(layers)), np.inf)
+    _meet_first(walls, middle, middle[:, None] + PLACES * size[:, None], layers, met)
+    distances, reaches, backs, fronts = met
+    is_met = is_reveal(distances, size[::2, None, None] / 2)
+    is_own = is_met & (fronts < backs + THICKEST_WALL)  # the rest run the other way
+    if not (has_face := is_own.any((2, 3))).any():
         return hole
-    hole[:, 1] = back, front
-    for end, axis, ray, reach in reveals:
-        row, layer = np.divmod(ray, len(layers))
-        within = (layers[layer] > back) & (layers[layer] < front)
-        if within.any():
-            clear = least_at(len(PLACES), row[within], reach[within])
-            hole[end, axis] = clear[np.isfinite(clear)].max() * (2 * end - 1)
+    back = backs.min((2, 3), where=is_own, initial=np.inf)[has_face].max()
+    front = fronts.max((2, 3), where=is_own, initial=-np.inf)[has_face].min()
+    if back < front:
+        clear = reaches.min(3, where=is_met & (layers > back) & (layers < front), initial=np.inf)
+        hole[:, ::2] = np.fmax.reduce(np.where(clear < np.inf, clear, np.nan), 2) * OUTWARD
+        hole[:, 1] = back, front
     return hole
+
+
+@kernel
+def _meet_first(walls: Floats, middle: Floats, places: Floats, layers: Floats, met: Floats) -> None:
+    """Cast rays from a body's middle to both ends, along it and up, at each of the places in each of the layers.
+
+    Write the distance of the first face, its greatest distance, and where it starts and ends across the wall.
+    So a sloping or curved reveal counts where it is widest.
+    """
+    for face in range(len(walls)):
+        back = min(walls[face, 0, 1], min(walls[face, 1, 1], walls[face, 2, 1]))
+        front = max(walls[face, 0, 1], max(walls[face, 1, 1], walls[face, 2, 1]))
+        for layer in range(len(layers)):
+            for ray in range(2 * places.shape[1] * (back <= layers[layer] <= front)):
+                way, row, axis = ray % 2, ray // 2, ray % 2 * 2
+                offset = depth_at(walls, face, layers[layer], places[2 - axis, row], (1, 2 - axis, axis)) - middle[axis]
+                end, sign = (1, 1.0) if offset > 0 else (0, -1.0)
+                if 0 < sign * offset < met[0, end, way, row, layer]:
+                    a, b, c = sign * walls[face, 0, axis], sign * walls[face, 1, axis], sign * walls[face, 2, axis]
+                    for column, value in enumerate((sign * offset, max(a, max(b, c)), back, front)):
+                        met[column, end, way, row, layer] = value
 
 
 def is_reveal(distances: Floats, half: Floats | float, joint: float = WIDEST_JOINT) -> Bools:
     """Tell which distances from a body's middle may be those of its own reveals. `half` is half of its extent."""
     result: Bools = (distances > NARROWEST_SHARE * half) & (distances < half + joint)
-    return result
-
-
-def corners_of(triangles: Floats) -> tuple[Floats, Floats]:
-    """Return the least and the greatest corner of each triangle's box."""
-    a, b, c = triangles.transpose(1, 0, 2)
-    return np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-
-
-def overlap(lows: Floats, highs: Floats, low: Floats, high: Floats) -> Bools:
-    """Tell which of many boxes overlap one box."""
-    x, y, z = ((lows < high) & (highs > low)).T
-    result: Bools = x & y & z
     return result

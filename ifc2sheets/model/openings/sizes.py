@@ -3,6 +3,7 @@
 Coordinates are the opening's own: along its wall, across it, and up. Lengths are metres.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...projection.mesh import area_vectors, lengths
+from .holes import OUTWARD
 
 Size = tuple[float, float]
 Span = tuple[float, float]
@@ -37,8 +39,7 @@ class Witnesses(NamedTuple):
 
 def filled_place(body: Floats, hole: Floats) -> Floats:
     """Return the box of the body within its hole, with the joint around it."""
-    outward = np.array([[-1], [1]])
-    place = np.where((hole - body) * outward <= FITTING_JOINT + SAME, hole, body)
+    place = np.where((hole - body) * OUTWARD <= FITTING_JOINT + SAME, hole, body)
     place[:, 1] = body[:, 1]
     return place
 
@@ -47,13 +48,18 @@ def as_meant(stated: Sequence[Size], measured: Size) -> list[Size]:
     """Return the stated sizes, with width and height in their places and in metres where an exporter mixed them up."""
 
     def misfit(size: Size) -> float:
-        return sum(abs(np.log(given / max(own, SAME))) for given, own in zip(size, measured, strict=True) if given)
+        return sum(abs(math.log(given / max(own, SAME))) for given, own in zip(size, measured, strict=True) if given)
 
     def readings(width: float, height: float) -> list[Size]:
         return [(a * unit, b * unit) for unit in WRONG_UNITS for a, b in ((width, height), (height, width))]
 
     # Only a reading that fits far better displaces the plain one.
     return [min(readings(*size), key=lambda each: misfit(each) + 0.2 * (each != size)) for size in stated]
+
+
+def is_same_size(first: Size, second: Size) -> bool:
+    """Tell whether two sizes differ only by rounding."""
+    return abs(first[0] - second[0]) <= SAME and abs(first[1] - second[1]) <= SAME
 
 
 def named_sizes(name: str) -> list[Size]:
@@ -70,7 +76,9 @@ def sized_spans(seen: Witnesses, stated: Sequence[Size]) -> tuple[Span | None, S
     found = []
     for width, height in stated:
         across, up = _borne_out(seen, 0, width), _borne_out(seen, 2, height)
-        if width < np.ptp(seen.place[:, 0]) - FITTING_JOINT and (inner := _corners_within(seen, width, height)):
+        if width < seen.place[1, 0] - seen.place[0, 0] - FITTING_JOINT and (
+            inner := _corners_within(seen, width, height)
+        ):
             return inner
         if across and up:
             return across, up
@@ -86,8 +94,9 @@ def _borne_out(seen: Witnesses, axis: int, length: float) -> Span | None:
     """Return what has a stated length: of the width (axis 0) or the height (2)."""
     body, place = _span(seen.body, axis), _span(seen.place, axis)
     for box in (seen.hole, seen.clear):
-        hole = _span(np.where(np.isnan(box), seen.body, box), axis)
-        if not np.isnan(box[:, axis]).all() and _is_as_long(hole, length):
+        start, end = _span(box, axis)
+        hole = body[0] if math.isnan(start) else start, body[1] if math.isnan(end) else end
+        if not (math.isnan(start) and math.isnan(end)) and _is_as_long(hole, length):
             return hole
     if _is_as_long(body, length):  # exporters state the whole body's extent where they know no better
         return body if _reaches_into_wall(seen, axis) else place
@@ -128,7 +137,8 @@ def _is_as_long(span: Span, length: float) -> bool:
 
 def _reaches_into_wall(seen: Witnesses, axis: int) -> bool:
     """Tell whether what lies beyond the hole is a frame behind a rebate, and not trim on the wall's face."""
-    low, high = seen.triangles.min(1), seen.triangles.max(1)
+    a, b, c = seen.triangles.transpose(1, 0, 2)
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
     in_wall = (high[:, 1] > seen.hole[0, 1] + FITTING_JOINT) & (low[:, 1] < seen.hole[1, 1] - FITTING_JOINT)
     return bool(in_wall.any()) and _is_as_long(
         _span(seen.body, axis), high[in_wall, axis].max() - low[in_wall, axis].min()

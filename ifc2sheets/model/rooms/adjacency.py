@@ -6,6 +6,9 @@ import shapely
 from ...arrays import Floats, Ints, groups
 from ...projection.mesh import Mesh
 from ...projection.piercing import pierce
+from ...projection.tolerances import TOUCH
+from ..openings.holes import OUTWARD
+from ..openings.nearby import BoxedTriangles
 from ..openings.opening import Opening
 from .finding import Rooms
 
@@ -47,12 +50,13 @@ def rooms_beside(openings: list[Opening], rooms: Rooms, mesh: Mesh, walls: Ints)
     np.maximum.at(farthest, (pair, side), reach)
     fits &= (farthest[pair, side] > WITHIN_WALL) | (farthest[pair, 1 - side] <= WITHIN_WALL)
     # A room that starts at a distance may lie behind another wall, as it does beyond a closet that has no space.
-    fillings = centres, alongs, np.column_stack([widths, depths, heights]) / 2
+    barriers = _barriers(mesh, walls, centres, alongs, np.column_stack([widths, depths, heights]) / 2)
     nearest_reach = np.full((len(openings), 2), len(REACHES))
     np.minimum.at(nearest_reach, (number[fits], side[fits]), reach[fits])
+    next_walls = np.full((len(openings), 2, len(PLACES_ALONG)), np.inf)
     for k in np.flatnonzero(((nearest_reach > 0) & (nearest_reach < len(REACHES))).any(1) & (uprights > 0)).tolist():
-        own = number == k
-        fits[own] &= outward[k, reach[own]] < _next_walls(openings[k], mesh, walls, fillings)[side[own], place[own]]
+        next_walls[k] = _next_walls(openings[k], barriers)
+    fits &= outward[number, reach] < next_walls[number, side, place]
     # Where spaces overlap, as a flat's does its rooms', the smallest is the room.
     order = np.lexsort((shapely.area(rooms.footprints)[room], np.where(upright, reach, -floor.round(1))))
     level = np.where(upright, rooms.level[room], 0)
@@ -72,33 +76,32 @@ def rooms_beside(openings: list[Opening], rooms: Rooms, mesh: Mesh, walls: Ints)
     return found
 
 
-def _next_walls(opening: Opening, mesh: Mesh, walls: Ints, fillings: tuple[Floats, Floats, Floats]) -> Floats:
-    """Return how far behind and ahead of an opening's middle, at each place along it, the next wall starts.
-
-    `fillings` has the centre, direction and half sizes of every opening, as those close the holes in the walls.
-    """
-    reach = np.array([1, 1, 0]) * (opening.width / 2 + opening.depth / 2 + REACHES[-1])
-    low, high = mesh.bounds[walls].transpose(1, 0, 2)
-    near = walls[((low < opening.centre + reach) & (high > opening.centre - reach)).all(1)]
-    centres, alongs, halves = fillings
-    others = np.flatnonzero((np.abs(centres - opening.centre) < reach + halves[:, [0, 0, 2]]).all(1))
-    x, y = (alongs[others] * halves[others, :1]).T, (alongs[others, ::-1] * (-1, 1) * halves[others, 1:2]).T
-    sides = np.stack(
-        [np.column_stack([*x, 0 * others]), np.column_stack([*y, 0 * others]), halves[others] * (0, 0, 1)], 1
+def _barriers(mesh: Mesh, walls: Ints, centres: Floats, alongs: Floats, halves: Floats) -> BoxedTriangles:
+    """Return the walls, and the front and back of every opening, as those close the holes in the walls."""
+    sides = np.zeros((len(centres), 3, 3))
+    sides[:, 0, :2], sides[:, 1, :2] = alongs * halves[:, :1], alongs[:, ::-1] * (-1, 1) * halves[:, 1:2]
+    sides[:, 2, 2] = halves[:, 2]
+    closing = centres[:, None, None] + BOTH_FACES @ sides[:, None]
+    triangles, starts, boxes = BoxedTriangles.of_parts(mesh, walls)
+    return BoxedTriangles(
+        np.concatenate([triangles, closing.reshape(-1, 3, 3)]),
+        np.append(starts, starts[-1] + len(BOTH_FACES) * np.arange(1, len(centres) + 1)),
+        np.concatenate([boxes, centres[:, None] + OUTWARD * halves[:, None, [0, 0, 2]]]),
     )
-    closing = centres[others, None, None] + BOTH_FACES @ sides[:, None]
-    triangles = (np.concatenate([mesh.triangles(near)[0], closing.reshape(-1, 3, 3)]) - opening.centre) @ opening.axes[
-        [0, 2, 1]
-    ].T
-    place, _, depth = pierce(triangles, np.outer(PLACES_ALONG, (opening.width, 0)) + 0.00013)
-    ends = np.full((2, len(PLACES_ALONG)), np.inf)
-    for side, way in enumerate((-1, 1)):
-        for k in range(len(PLACES_ALONG)):
-            faces = np.unique((way * depth[place == k]).round(3))
-            faces = faces[faces > opening.depth / 2 + REACHES[0]]
-            if len(faces) > 1:  # a lone face is that of its own wall, where no hole was cut
-                ends[side, k] = faces[0]
-    return ends
+
+
+def _next_walls(opening: Opening, barriers: BoxedTriangles) -> list[list[float]]:
+    """Return how far behind and ahead of an opening's middle, at each place along it, the next wall starts."""
+    reach = opening.width / 2 + opening.depth / 2 + REACHES[-1]
+    box, on_lines = opening.centre + OUTWARD * (reach, reach, 0), OUTWARD * (opening.width, TOUCH, np.inf)
+    triangles = barriers.turned(box, opening.centre, opening.axes[[0, 2, 1]], on_lines)
+    places, _, depths = pierce(triangles, np.array([(share * opening.width, 0) for share in PLACES_ALONG]) + 0.00013)
+    faces: list[list[set[float]]] = [[set() for _ in PLACES_ALONG] for _ in range(2)]
+    for place, depth in zip(places.tolist(), depths.round(3).tolist(), strict=True):
+        if abs(depth) > opening.depth / 2 + REACHES[0]:
+            faces[depth > 0][place].add(abs(depth))
+    # A lone face is that of its own wall, where no hole was cut.
+    return [[min(met) if len(met) > 1 else np.inf for met in side] for side in faces]
 
 
 def _rooms_at(probes: Floats, middles: Floats, heights: Floats, rooms: Rooms) -> tuple[Ints, Ints]:

@@ -216,7 +216,9 @@ def surroundings(areas: Shapes, bases: Floats, fabric: Fabric) -> Surroundings:
     ceilings, roofs, headrooms = np.full((3, len(places)), np.inf)
     for chosen, lowest in ((parts[is_near], LOWEST_CEILING), (parts[~is_near], LOWEST_DOOR_HEAD)):
         if (bare := np.flatnonzero(np.isinf(roofs))).size:
-            triangles, part = mesh.triangles(chosen)
+            boxes = shapely.box(*mesh.bounds[chosen, :, :2].reshape(-1, 4).T)
+            over = np.unique(shapely.STRtree(boxes).query(shapely.points(places[bare]))[1])
+            triangles, part = mesh.triangles(chosen[over])
             hit, face, z = pierce(triangles, places[bare])
             place, kind = bare[hit], category[scene.owner[part[face]]]
             height, is_open = z - bases[area[place]], np.isinf(ceilings[place])

@@ -95,6 +95,9 @@ def _runs_on(category: Words, bounds: Floats, framed: Bools) -> Bools:
 def _clusters(bounds: Floats, gap: float) -> Ints:
     """Label boxes so that those within `gap` of each other, in plan, share a label."""
     corners = np.hstack([np.floor((bounds[:, 0, :2] - gap / 2) * 10), np.ceil((bounds[:, 1, :2] + gap / 2) * 10)])
+    widest = corners[(corners[:, 2:] - corners[:, :2]).prod(1).argmax()]
+    if ((corners[:, :2] < widest[2:]) & (corners[:, 2:] > widest[:2])).all():  # as a floor slab overlaps all else
+        return np.zeros(len(bounds), int)
     corners, box_of = np.unique(corners, axis=0, return_inverse=True)
     boxes = shapely.box(*corners.T)
     largest = corners[np.argsort(shapely.area(boxes))[-LARGEST_BOXES:], None]
