@@ -327,9 +327,9 @@ def _complete_records(model: Model, drawn: list[FoundComponent]) -> None:
     """Fill in each component's storey, box and doubt, and number the windows and doors."""
     level = level_at(model.levels, model.bounds[:, 0, 2]).tolist()
     of_room = dict(zip((room.entity_id for room in model.rooms.records), model.rooms.level.tolist(), strict=True))
-    for number, opening in model.openings.items():
+    of_floor = level_of_floor(model.levels, np.array([opening.floor for opening in model.openings.values()])).tolist()
+    for (number, opening), own in zip(model.openings.items(), of_floor, strict=True):
         if opening.upright and model.category[number] in categories.OPENINGS:
-            own = int(level_of_floor(model.levels, np.array(opening.floor)))
             beside = [of_room[room] for room in model.drawn[number].rooms or ()]
             level[number] = min(beside, key=lambda other: abs(other - own), default=own)
     for number, (component, box) in enumerate(zip(drawn, model.bounds.reshape(-1, 6) + 0, strict=True)):

@@ -4,7 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from ifc2sheets.model.intake import sources
+from ifc2sheets.model.load import load
 from ifc2sheets.runtime.isolation import stop_workers
 
 HOUSE = Path(__file__).parents[2] / "examples" / "house.ifc"
@@ -43,3 +46,16 @@ def test_a_crash_in_that_time_is_not_blamed_on_the_parser(monkeypatch, tmp_path)
     monkeypatch.setattr(sources, "DESCRIBE_AND_START_MESHING", "crashing:describe")
     stop_workers()  # an idle one would not find the module
     assert first_pass() == expected
+
+
+@pytest.mark.parametrize("largest_at_once", [0, 1e9])
+def test_a_large_file_reads_as_a_small_one_and_its_worker_is_not_kept(monkeypatch, largest_at_once):
+    expected = load(sources.open_sources([HOUSE]))
+    monkeypatch.setattr(sources, "LARGE_FILE", 0)
+    monkeypatch.setattr(sources, "LARGEST_FILE_AT_ONCE", largest_at_once)
+    (source,) = sources.open_sources([HOUSE])
+    model = load([source])
+    assert source.takes_turns == (not largest_at_once)
+    assert model.drawn == expected.drawn
+    assert (model.scene.mesh.vertices == expected.scene.mesh.vertices).all()
+    assert source._worker.resident_bytes() == 0

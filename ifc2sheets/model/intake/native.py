@@ -1,10 +1,13 @@
 """The two native meshers. These functions run in a worker process, because a bad entity can crash or hang either."""
 
+import io
+import mmap
 from pathlib import Path
 from typing import NamedTuple
 
 # ifclite-geom keeps single precision. Further than this from its centre, that is coarser than our grid of vertices.
 SINGLE_PRECISION_REACH = 2048.0
+BLOCK_BYTES = 100_000
 
 
 class RawMesh(NamedTuple):
@@ -31,12 +34,16 @@ def items_with_ifclite(path: Path, items: list[tuple[int, bool]], free_id: int) 
             f"#{product}=IFCBUILDINGELEMENTPROXY('',$,$,$,$,$,#{definition},$,$);\n"
         )
         item_of[product] = step
-    # It would measure from where the file's own products stand, which may be a thousand kilometres from the items.
-    text = path.read_bytes().replace(b"IFCLOCALPLACEMENT", b"IFCLOCALPLACEMENX")
-    text = text.replace(b"IFCREL", b"IFCREX")  # no relation concerns the new products, and reading them takes time
-    end = text.rfind(b"ENDSEC")
-    text = b"".join([memoryview(text)[:end], "".join(lines).encode(), text[end:]])
-    return {item_of[product]: mesh for product, mesh in _with_ifclite(text, set(item_of)).items()}
+    text = io.BytesIO()  # filled block by block, as each whole copy of a large file takes long
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        start, end = 0, content.rfind(b"ENDSEC")
+        while start < end:
+            block = content[start : content.find(b";", start + BLOCK_BYTES, end) + 1 or end]
+            # It would measure from where the file's own products stand, which may be far from the items.
+            # No relation concerns the new products, and reading them takes time.
+            start += text.write(block.replace(b"IFCLOCALPLACEMENT", b"IFCLOCALPLACEMENX").replace(b"IFCREL", b"IFCREX"))
+        text.write("".join(lines).encode() + content[end:])
+    return {item_of[product]: mesh for product, mesh in _with_ifclite(text.getvalue(), set(item_of)).items()}
 
 
 def products_with_ifclite(path: Path, steps: list[int]) -> dict[int, RawMesh]:

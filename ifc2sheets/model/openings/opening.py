@@ -1,6 +1,7 @@
 """The one account of a window, door or panel. Plans, schedules, records and short answers all read it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Opening:
     operation: DoorOperation | None = None
     hung: HungDoor | None = None  # a door's leaves, where the model tells how they hang
 
-    @property
+    @cached_property
     def across(self) -> Floats:
         return np.array([-self.along[1], self.along[0]])
 
@@ -56,11 +57,11 @@ class Opening:
         result: Floats = self.centre[:2] + half @ np.array([self.along, self.across])
         return result
 
-    @property
+    @cached_property
     def bottom(self) -> float:
         return float(self.centre[2]) - self.height / 2
 
-    @property
+    @cached_property
     def top(self) -> float:
         return float(self.centre[2]) + self.height / 2
 

@@ -24,6 +24,7 @@ NEAR_CORNER = 0.006  # a frame's corner lies this near to where its nominal size
 LEAST_FRAME_SHARE = 0.5  # of its place; a smaller rectangle within a body is one pane of it
 WIDEST_KERB = 0.25  # by which a skylight's flashing and kerb exceed its size
 WRONG_UNITS = (1, 1000, 0.001)  # some exporters state millimetres in a file of metres, or the reverse
+FAR_BETTER = 0.2  # in the logarithm of the lengths, by which another reading must fit to displace the plain one
 NAMED_SIZE = re.compile(r'(?<![\d.,])(\d{2,5})("?) ?(?:mm)? ?[xX×] ?(\d{2,5})(?![\d.,])')
 
 
@@ -50,11 +51,13 @@ def as_meant(stated: Sequence[Size], measured: Size) -> list[Size]:
     def misfit(size: Size) -> float:
         return sum(abs(math.log(given / max(own, SAME))) for given, own in zip(size, measured, strict=True) if given)
 
-    def readings(width: float, height: float) -> list[Size]:
-        return [(a * unit, b * unit) for unit in WRONG_UNITS for a, b in ((width, height), (height, width))]
+    def best_reading(size: Size) -> Size:
+        if misfit(size) <= FAR_BETTER:
+            return size
+        readings = [(a * unit, b * unit) for unit in WRONG_UNITS for a, b in (size, size[::-1])]
+        return min(readings, key=lambda each: misfit(each) + FAR_BETTER * (each != size))
 
-    # Only a reading that fits far better displaces the plain one.
-    return [min(readings(*size), key=lambda each: misfit(each) + 0.2 * (each != size)) for size in stated]
+    return list(map(best_reading, stated))
 
 
 def is_same_size(first: Size, second: Size) -> bool:

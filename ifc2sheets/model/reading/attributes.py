@@ -6,6 +6,8 @@ kind reads as None or as empty; `required` raises MalformedError instead.
 
 import math
 import re
+from collections.abc import Container
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from ifcopenshell import entity_instance
@@ -15,6 +17,7 @@ Entity: TypeAlias = Any  # an instance in an IfcOpenShell file
 NO_SUCH_ATTRIBUTE = 0xFFFF  # the parser gives a larger index than this where a class lacks the attribute
 SI_PREFIXES = {"KILO": 1e3, "HECTO": 1e2, "DECA": 10.0, "DECI": 0.1, "CENTI": 1e-2, "MILLI": 1e-3, "MICRO": 1e-6}
 DEEPEST_UNIT = 8  # units that are defined by other units
+NAMES_REMEMBERED = 4096
 _FOREIGN_LETTER = re.compile("[\x80-\x9f]")  # of some code page that the file does not name
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
@@ -59,7 +62,9 @@ def required(entity: Entity, name: str, ifc_class: str | None = None) -> Entity:
 
 def optional(entity: Entity, name: str, ifc_class: str) -> Entity | None:
     """Return what an attribute that may be unset refers to. Raises MalformedError if it is of another class."""
-    return None if value(entity, name) is None else required(entity, name, ifc_class)
+    found = value(entity, name)
+    is_right = found is None or (isinstance(found, entity_instance) and found.is_a(ifc_class))
+    return found if is_right else required(entity, name, ifc_class)
 
 
 def number(entity: Entity | None, name: str) -> float | None:
@@ -92,6 +97,17 @@ def as_text(found: object) -> str | None:
     if not found.isprintable():
         found = _NOT_TEXT.sub(" ", _FOREIGN_LETTER.sub("\ufffd", found))
     return " ".join(found.split()) or None
+
+
+def named(group: Entity | None, name: str, keys: Container[str]) -> list[tuple[str, Entity]]:
+    """Return those properties or quantities in a list whose names, without case and spaces, are among some keys."""
+    found = ((value(each, "Name"), each) for each in linked_all(group, name))
+    return [(key, each) for said, each in found if isinstance(said, str) and (key := _key(said)) in keys]
+
+
+@lru_cache(NAMES_REMEMBERED)
+def _key(name: str) -> str:
+    return (as_text(name) or "").replace(" ", "").casefold()
 
 
 def unit_scale(unit: Entity | None) -> float:

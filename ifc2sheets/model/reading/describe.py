@@ -177,8 +177,9 @@ class _Reader:
             layering=use.layering,
         )
         if product.category in OPENINGS:
-            product.mark = doors.authors_mark(entity)
-            product.stated = Stated(sizes=doors.stated_sizes(entity, self.placements.unit))
+            sets = doors.property_sets(entity)
+            product.mark = doors.authors_mark(entity, sets)
+            product.stated = Stated(sizes=doors.stated_sizes(entity, sets, self.placements.unit))
         if product.category in ("space", "stair"):
             product.stated = read_stated(self.model, entity)
         if value(entity, "GlobalId") is None and value(entity, "Representation") is None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ..contents import DoorEntry, Sashes
-from .attributes import Entity, as_text, linked, linked_all, number, text, unwrapped
+from .attributes import Entity, as_text, linked, linked_all, named, number, text, unwrapped
 from .bodies import identifier
 from .curves import Curves
 from .placements import Placements
@@ -59,21 +59,25 @@ def _first_leaf(door_type: Entity | None, operation: str) -> float | None:
     return None
 
 
-def stated_sizes(element: Entity, unit: float) -> tuple[tuple[float, float], ...]:
+def property_sets(element: Entity) -> list[Entity | None]:
+    """Return an element's own sets of properties and quantities."""
+    return [linked(relation, "RelatingPropertyDefinition") for relation in element.IsDefinedBy]
+
+
+def stated_sizes(element: Entity, sets: list[Entity | None], unit: float) -> tuple[tuple[float, float], ...]:
     """Return the overall width and height of a window or door, and then those of its quantities, in metres."""
     sizes = [(number(element, "OverallWidth"), number(element, "OverallHeight"))]
-    for relation in element.IsDefinedBy:
-        quantities = linked_all(linked(relation, "RelatingPropertyDefinition"), "Quantities", "IfcQuantityLength")
-        named = {text(each, "Name"): each for each in quantities}
-        sizes.append((number(named.get("Width"), "LengthValue"), number(named.get("Height"), "LengthValue")))
+    for group in sets:
+        if quantities := named(group, "Quantities", ("width", "height")):
+            lengths = {text(each, "Name"): each for _, each in quantities if each.is_a("IfcQuantityLength")}
+            sizes.append((number(lengths.get("Width"), "LengthValue"), number(lengths.get("Height"), "LengthValue")))
     in_metres = ((max(width or 0, 0) * unit, max(height or 0, 0) * unit) for width, height in sizes)
     return tuple(dict.fromkeys(size for size in in_metres if any(size)))
 
 
-def authors_mark(element: Entity) -> str | None:
+def authors_mark(element: Entity, sets: list[Entity | None]) -> str | None:
     """Return the number that the author gave a window or door: Revit's Mark, or a name or tag such as D12."""
-    for relation in element.IsDefinedBy:
-        properties = linked(relation, "RelatingPropertyDefinition")
+    for properties in sets:
         if IDENTITY_SET.search(text(properties, "Name") or ""):
             for each in linked_all(properties, "HasProperties"):
                 if (text(each, "Name") or "").casefold() in MARK_NAMES:

@@ -1,17 +1,18 @@
 """Which elements a file says are demolished."""
 
+import mmap
 import re
 from pathlib import Path
 from typing import Any
 
 from ..contents import Product
 from .attributes import Entity, as_text, linked_all, text, unwrapped, value
-from .parsing import entity_before
+from .parsing import LONGEST_LINE_START, entity_before
 from .relations import Relations
 
 DEMOLISHED = "the file says that it is demolished"
 # Reading every property would double the time, so the text is searched for these first.
-STEMS = (b"DEMOLI", b"emoli", b"moli'", b"molir", b"molition", b"bbruch", b"bgebrochen", b"lopen'")
+STEMS = (b"DEMOLI", b"moli", b"b(?:bruch|gebrochen)", b"lopen'")
 STATUS_NAME = re.compile(r"(renovation|umbau|renovatie)?\W*status|.tat de r.novation", re.IGNORECASE)
 STATUS = re.compile(r"(to be )?demolish(ed)?|abbruch|(. )?d.molir?|(te )?slopen", re.IGNORECASE)
 PHASE_NAME = re.compile(r"phase (demolished|abgebrochen|de d.molition)", re.IGNORECASE)  # Revit's
@@ -37,8 +38,10 @@ def leave_out_demolished(model: Any, path: Path, relations: Relations, products:
 
 def _said_to_be_demolished(model: Any, path: Path) -> set[int]:
     """Return the ids of the products and types that have such a property."""
-    content = path.read_bytes()
-    starts = (entity_before(content, match.start()) for stem in STEMS for match in re.finditer(stem, content))
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        places = [match.start() for stem in STEMS for match in re.finditer(stem, content)]
+        lines = (content[max(place - LONGEST_LINE_START, 0) : place] for place in places)
+        starts = [entity_before(line, len(line)) for line in lines]
     said = set()
     for step in {int(start[1]) for start in starts if start and b"IFCPROPERTY" in start[0].upper()}:
         try:

@@ -4,10 +4,11 @@ import math
 from typing import Any
 
 from ..contents import Stated
-from .attributes import Entity, linked, linked_all, number, text, unwrapped, value
+from .attributes import Entity, linked, named, number, unwrapped, value
 
 AREAS = ("netfloorarea", "grossfloorarea", "gsabimarea", "area")  # the last two are Revit's
 RISER_COUNTS = ("numberofriser", "numberofrisers")
+KEYS = {*AREAS, *RISER_COUNTS, "isexternal"}
 
 
 def read_stated(model: Any, entity: Entity) -> Stated:
@@ -19,8 +20,8 @@ def read_stated(model: Any, entity: Entity) -> Stated:
             boundaries.add(element.id())
         elif relation.is_a("IfcRelDefinesByProperties"):
             group = linked(relation, "RelatingPropertyDefinition")
-            values += [(_key(each), number(each, "AreaValue")) for each in linked_all(group, "Quantities")]
-            values += [(_key(each), unwrapped(each, "NominalValue")) for each in linked_all(group, "HasProperties")]
+            values += [(key, number(each, "AreaValue")) for key, each in named(group, "Quantities", KEYS)]
+            values += [(key, unwrapped(each, "NominalValue")) for key, each in named(group, "HasProperties", KEYS)]
     values += [(RISER_COUNTS[0], value(entity, name)) for name in ("NumberOfRiser", "NumberOfRisers")]
 
     def positive(keys: tuple[str, ...]) -> list[float]:
@@ -33,7 +34,3 @@ def read_stated(model: Any, entity: Entity) -> Stated:
         boundaries=frozenset(boundaries),
         riser_counts=tuple(map(round, positive(RISER_COUNTS))),
     )
-
-
-def _key(entity: Entity) -> str:
-    return (text(entity, "Name") or "").replace(" ", "").casefold()

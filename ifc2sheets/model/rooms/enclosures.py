@@ -162,7 +162,8 @@ class Enclosure:
         ]
 
     def _gaps(self, low: float, high: float) -> list[Shape]:
-        return [shapely.Polygon(opening.corners()) for _, opening in self._openings(low, high)]
+        corners = [opening.corners() for _, opening in self._openings(low, high)]
+        return list(shapely.polygons(np.reshape(corners, (-1, 4, 2))))
 
 
 def _joined(pieces: list[Shape]) -> Shape:
@@ -216,9 +217,7 @@ def surroundings(areas: Shapes, bases: Floats, fabric: Fabric) -> Surroundings:
     ceilings, roofs, headrooms = np.full((3, len(places)), np.inf)
     for chosen, lowest in ((parts[is_near], LOWEST_CEILING), (parts[~is_near], LOWEST_DOOR_HEAD)):
         if (bare := np.flatnonzero(np.isinf(roofs))).size:
-            boxes = shapely.box(*mesh.bounds[chosen, :, :2].reshape(-1, 4).T)
-            over = np.unique(shapely.STRtree(boxes).query(shapely.points(places[bare]))[1])
-            triangles, part = mesh.triangles(chosen[over])
+            triangles, part = mesh.triangles(chosen[_hold_any(mesh.bounds[chosen], places[bare])])
             hit, face, z = pierce(triangles, places[bare])
             place, kind = bare[hit], category[scene.owner[part[face]]]
             height, is_open = z - bases[area[place]], np.isinf(ceilings[place])
@@ -238,3 +237,12 @@ def surroundings(areas: Shapes, bases: Floats, fabric: Fabric) -> Surroundings:
         )
     floor, highest_floor, ceiling, headroom, is_roofed = np.array(rows).T
     return Surroundings(floor, highest_floor, ceiling, headroom, is_roofed > 0)
+
+
+def _hold_any(boxes: Floats, places: Floats) -> Bools:
+    """Tell which boxes have one of the places between their sides in x, and one in y."""
+    x, y = np.sort(places.T)
+    left, bottom, _, right, top, _ = boxes.reshape(-1, 6).T
+    return (x.searchsorted(left) < x.searchsorted(right, "right")) & (
+        y.searchsorted(bottom) < y.searchsorted(top, "right")
+    )

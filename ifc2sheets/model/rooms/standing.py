@@ -6,6 +6,7 @@ import shapely
 from ...arrays import Floats
 from ..floors.storeys import FARTHEST_MAIN_FLOOR, LEAST_FINISH, NEAR_FLOOR, Level, level_at
 from ..floors.surfaces import Floors
+from ..openings.holes import OUTWARD
 from ..openings.measuring import DEEPEST_FOOT
 from ..openings.opening import Opening
 from .finding import Rooms
@@ -24,7 +25,7 @@ def floors_at_openings(
     """
     if not openings:
         return np.zeros(0)
-    places = np.array([_places_before(opening) for opening in openings])
+    places = _places_before(openings)
     bottoms = np.array([opening.bottom for opening in openings])
     found = floors.under(places.reshape(-1, 2), np.repeat(bottoms + DEEPEST_FOOT, places[0].size // 2))
     result = []
@@ -54,11 +55,13 @@ def _like_its_neighbours(rooms: Rooms, room: int) -> float:
     return float(rooms.floor[room] + (near[len(near) // 2] if len(near) else 0))
 
 
-def _places_before(opening: Opening) -> Floats:
-    """Return (2, n, 2) places: those behind an opening, and those ahead of it."""
-    out = (opening.depth / 2 + STEPS_BACK)[:, None, None] * opening.across * opening.upright
-    along = PLACES_ALONG[:, None] * opening.width * opening.along
-    return np.array([(opening.centre[:2] + way * out + along).reshape(-1, 2) for way in (-1, 1)])
+def _places_before(openings: list[Opening]) -> Floats:
+    """Return (openings, 2, n, 2) places: those behind each opening, and those ahead of it."""
+    rows = np.array([(*each.centre[:2], *each.along, each.width, each.depth, each.upright) for each in openings])
+    centre, along, width, depth, upright = np.split(rows[:, None, None, None], [2, 4, 5, 6], axis=-1)
+    out = (depth / 2 + STEPS_BACK[:, None, None]) * (along[..., ::-1] * (-1, 1)) * upright
+    places: Floats = centre + OUTWARD[:, None, None] * out + PLACES_ALONG[:, None] * width * along
+    return places.reshape(len(openings), 2, -1, 2)
 
 
 def _usual(heights: Floats, level: float, otherwise: float | None = None) -> float:
