@@ -73,6 +73,11 @@ class FoundShapes:
                 rooms.append(FoundRoom(polygon, float(self._maps.indoors[window][space].mean())))
         return sorted(rooms, key=lambda room: -room.confidence)
 
+    @property
+    def indoor_share(self) -> float:
+        """The share of the picture that is inside rooms, closed or not. It tells a section from an elevation."""
+        return float(np.mean(self._maps.indoors > 0.5))
+
     def _placed(self, shape: Shape, corner: tuple[int, int] = (0, 0)) -> Shape:
         return shapely.transform(shapely.simplify(shape, 1.0), lambda points: (points + corner) * FINE * self._stretch)
 
