@@ -1,7 +1,7 @@
 """The steps of a build, in their order: read the model, plan the views, draw them, and write the records."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -121,6 +121,7 @@ def _plan_drawings(
     model = at_largest_scale(model, imperial)
     views, plan = frame_views(model, choose_views(model, options, imperial), options, imperial)
     spans, style = section_spans(model, views), load_style(options.style, building_id)
+    style = replace(style, words=replace(style.words, own_names=model.own_names))
     details = ProjectDetails(
         title=options.title or sheet_title(model.name, printable(building_id)),
         files=", ".join(file.name for file in source.files),

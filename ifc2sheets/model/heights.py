@@ -8,7 +8,6 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from .floors.storeys import NEAR_FLOOR, DeclaredStorey, Level
-from .names import storey_title
 from .roofs import RoofFaces
 
 PITCHED = np.cos(np.radians([8, 75]))  # the z of a unit normal; a flatter roof has only falls, and no ridge
@@ -78,4 +77,4 @@ def roof_levels(declared: Sequence[DeclaredStorey], levels: Sequence[Level], top
         and abs(storey.heights[0] - zero - storey.elevation) < SAME_HEIGHT
         and levels[-1].z + NEAR_FLOOR < storey.heights[0] < top + SAME_HEIGHT
     }
-    return [NamedHeight(storey_title(name), z) for name, z in found.items() if name not in planned]
+    return [NamedHeight(name, z) for name, z in found.items() if name not in planned]

@@ -17,6 +17,7 @@ from .floors.surfaces import Floors
 from .frame import BuildingFrame
 from .heights import NamedHeight, ridge_and_eaves
 from .layers import LayerFit
+from .names import own_storey_titles
 from .openings.opening import Opening
 from .roofs import RoofFaces
 from .rooms.finding import Rooms
@@ -78,6 +79,14 @@ class Model:
         """Those of the pitched roofs."""
         return ridge_and_eaves(self.roofs, self.of("roof", "covering"))
 
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        """The names of storeys and rooms that are in our words, and not the author's."""
+        storeys = [name for level in self.levels for name in (level.name, *level.storey_names)]
+        names = own_storey_titles([*storeys, *(each.name for each in self.roof_levels)])
+        names |= {level.name for level in self.levels if level.inferred}
+        return frozenset(names | {room.name for room in self.rooms.records if room.inferred and room.name})
+
     def without_site(self) -> "Model":
         """Return the model with sheets that fit the building itself."""
         low, high = self.own.box[:, :2]
@@ -86,7 +95,13 @@ class Model:
 
     def of(self, *categories: str) -> Bools:
         """Tell which components are of these categories."""
-        return np.isin(self.category, categories)
+        if categories not in self._known:
+            self._known[categories] = np.isin(self.category, categories)
+        return self._known[categories].copy()
+
+    @cached_property
+    def _known(self) -> dict[tuple[str, ...], Bools]:
+        return {}
 
     def triangles(self, component: int) -> Floats:
         """Return a component's (n, 3, 3) triangles."""

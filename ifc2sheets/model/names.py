@@ -62,6 +62,11 @@ def storey_title(name: str) -> str:
     return words if WORD.search(words) else f"Level {words}"
 
 
+def own_storey_titles(names: Iterable[str]) -> set[str]:
+    """Return the titles that have a word of ours, because their storeys' names have none."""
+    return {title for name in names if (title := storey_title(name)).startswith("Level ") and "Level" not in name}
+
+
 def storey_numbers(names: Sequence[str], heights: Sequence[float]) -> list[str]:
     """Return how the numbers of each storey's rooms begin, given the storeys from the lowest up. "B1" is a basement.
 

@@ -61,7 +61,21 @@ _PLACEHOLDER = re.compile(
     r"|^\W*(none|solid|leer|material\W*\d*)?\W*$",
     re.IGNORECASE,
 )
-_SERIAL_NUMBER = re.compile(r"\s+\d{5,}$")  # ArchiCAD adds one to each name
+# What a library of materials adds to a name: a maker in brackets, a code, a class to file it under, its look on screen.
+_CLUTTER = re.compile(
+    r"\(.*?\)|\[.*?\]|(?<!\S)(?!C\d+/\d+)[^\s,]*\d{2}[^\s,]*|\s\d$|\b(material|layer)\b", re.IGNORECASE
+)
+_LIBRARY_CLASS = re.compile(r"masonry|mw|misc\b.*|site|finishes|belag|.* / .*", re.IGNORECASE)
+_LOOK = re.compile(r"\s+(dark |light )?(gr[ae]y|white|black)$", re.IGNORECASE)
+# What lies on top of a floor, by the kinds of its material. Sheets and joists are no finish.
+_FLOORS = {"tile": "floor_tiles", "stone": "paving", "brick": "paving", "timber": "floor_boards"}
+_BOARDS = re.compile(r"parquet|parkett|паркет|laminat|ламинат|floor ?board|diele|^deck(ing)?$|wood", re.IGNORECASE)
+_NO_FINISH = re.compile(
+    r"lumber|joist|\bclt\b|glulam|struct|bauholz|brett(schicht|sperr)|balken|ceiling|carpet|vinyl|roof|dach",
+    re.IGNORECASE,
+)
+_PAVING = re.compile(r"\bpav(ing|ers?|ement)\b|pflaster|брусчат", re.IGNORECASE)
+FLOOR_KINDS = ("floor_boards", "floor_tiles", "paving")
 
 
 @functools.lru_cache(4096)
@@ -85,9 +99,34 @@ def is_placeholder(name: str) -> bool:
 
 def legend_name(kind: str) -> str:
     """Return what a legend calls a kind of material."""
-    return _LEGEND_NAMES.get(kind, kind.capitalize())
+    return _LEGEND_NAMES.get(kind, kind.replace("_", " ").capitalize())
 
 
+@functools.lru_cache(4096)
+def floor_kind(name: str) -> str | None:
+    """Return the one of FLOOR_KINDS that a floor of this material shows, if any."""
+    kind = material_kind(name)
+    if is_decking(name) or _NO_FINISH.search(name):
+        return None
+    if _PAVING.search(name):
+        return "paving"
+    return "floor_boards" if kind in ("flooring", PLAIN) and _BOARDS.search(name) else _FLOORS.get(kind)
+
+
+@functools.lru_cache(4096)
 def material_title(name: str) -> str:
-    """Return a material's name as a note gives it."""
-    return " ".join(_SERIAL_NUMBER.sub("", name).replace("_", " ").split())
+    """Return a material's name as a drafter writes it: "Wood - Sheathing - plywood" is "plywood"."""
+    spaced = " ".join(name.replace("_", " ").split())
+    pieces = [" ".join(_LOOK.sub("", each).split()) for each in re.split(r" - |[,:] ", _CLUTTER.sub("", spaced))]
+    pieces, kind = [each for each in pieces if any(map(str.isalpha, each))], material_kind(name)
+    if not pieces:
+        return spaced
+    first, *others = pieces
+    named = [each for each in others if material_kind(each) == kind != PLAIN]
+    if named and material_kind(first) == kind and not re.match(r"[a-z]+ ", named[-1]):  # that would be an adjective
+        return named[-1]
+    if others and _LIBRARY_CLASS.fullmatch(first):
+        return (named or others)[-1]
+    return (
+        f"{first}{' ' if others[0] in named and material_kind(first) != kind else ', '}{others[0]}" if others else first
+    )

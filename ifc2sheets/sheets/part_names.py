@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..model.model import Model
+from .materials import material_kind
 
 
 class _Thing(NamedTuple):
@@ -25,12 +26,24 @@ FIXTURES = {
 OUTSIDE = {
     "Downpipe": _Thing("", r"down ?(pipe|spout)|fallrohr|regenpijp|bajante|descente ep", ANY_LENGTH),
     "Gutter": _Thing("GUTTER", r"gutter|(dach|regen)rinne|goutti[èe]re|dakgoot|canal[óo]n|grondaia", ANY_LENGTH),
+    "Fascia": _Thing("", r"fascia|barge ?board|stirnbrett|ortgangbrett", ANY_LENGTH),
+    "Canopy": _Thing("", r"canopy|vordach|auvent|luifel|козыр[её]к", ANY_LENGTH),
+    "Balcony": _Thing("", r"balcon|balkon|балкон", ANY_LENGTH),
 }
 _BESIDE_A_FIXTURE = re.compile(
     r"cabinet|schrank|screen|partition|curtain|door|rail|\bbar\b|\bmat\b|mirror|holder|dispenser|counter|\bbase\b|wand"
 )
-_LOOSE = ("equipment", "furniture", "proxy")
-_BY_CATEGORY = {"chimney": "Chimney", "railing": "Railing", "stair": "Stair", "ramp": "Ramp", "column": "Column"}
+LOOSE = ("equipment", "furniture", "proxy")
+_BY_CATEGORY = {
+    "curtain_wall": "Curtain wall",
+    "panel": "Curtain wall",
+    "beam": "Beam",
+    "chimney": "Chimney",
+    "railing": "Railing",
+    "stair": "Stair",
+    "ramp": "Ramp",
+    "column": "Column",
+}
 STOUTEST_POST = 0.25  # metres
 _OF_MATERIAL = {
     "roof": {"tile": "Tiled roof", "shingle": "Shingle roof", "metal": "Metal roof", "glass": "Glass roof"},
@@ -54,19 +67,31 @@ def surface_name(category: str, kind: str) -> str:
     return _OF_MATERIAL[category].get(kind, category.capitalize())
 
 
-def outside_name(model: Model, number: int) -> str | None:
-    """Return the name of a part that an elevation notes, other than a roof or a wall."""
+def floor_name(kind: str, material: str, is_outdoors: bool) -> str:
+    """Return the name of a floor that has one of the patterns of floors."""
+    if kind == "floor_boards":
+        return "Wood decking" if is_outdoors else "Wood floor"
+    if kind == "floor_tiles":
+        return "Tiled floor"
+    return "Stone floor" if material_kind(material) == "stone" and not is_outdoors else "Paving"
+
+
+def part_name(model: Model, number: int) -> str | None:
+    """Return the name of a part that a note can name, other than a roof or a wall."""
     category = str(model.category[number])
     if category == "column" and _length(model, number) < STOUTEST_POST:
         return "Post"
-    if category in (*_LOOSE, "covering", "member", "roof"):
-        return _recognised(model, number, OUTSIDE)
+    if category in (*LOOSE, "covering", "member", "roof", "slab"):
+        name = _recognised(model, number, OUTSIDE)
+        return name if name not in ("Canopy", "Balcony") or category in ("roof", "slab") else None
+    if category == "window" and not model.openings[number].upright:
+        return "Skylight"
     return _BY_CATEGORY.get(category)
 
 
 def fixture_name(model: Model, number: int) -> str | None:
     """Return the name of a sanitary fixture."""
-    is_fixture = model.category[number] in _LOOSE and not _BESIDE_A_FIXTURE.search(_words(model, number))
+    is_fixture = model.category[number] in LOOSE and not _BESIDE_A_FIXTURE.search(_words(model, number))
     return _recognised(model, number, FIXTURES) if is_fixture else None
 
 

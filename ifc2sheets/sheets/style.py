@@ -68,6 +68,7 @@ class Pens:
     glazing: Pen
     cut_pattern: Pen
     surface_pattern: Pen
+    floor_pattern: Pen
     overhead: Pen
     buried: Pen
     ground: Pen

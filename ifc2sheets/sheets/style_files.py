@@ -16,7 +16,7 @@ from ..hashes import short_hash
 from ..prose import printable
 from ..records.base import first_fault, read_text
 from .layers import Layer
-from .materials import MATERIAL_KINDS, PLAIN
+from .materials import FLOOR_KINDS, MATERIAL_KINDS, PLAIN
 from .random_style import random_style_text
 from .style import (
     CAP_HEIGHT,
@@ -44,7 +44,7 @@ RANDOM_NAME = re.compile(rf"{RANDOM}-[0-9a-z]{{1,20}}")
 RANDOM_STYLE_FILE = "style.toml"
 LARGEST_FILE = 100_000  # bytes
 CUT_KINDS = (PLAIN, *MATERIAL_KINDS, "roof")  # `roof` is a roof that a plan cuts
-SURFACE_KINDS = (*MATERIAL_KINDS, "roof", "wall", "shadow")  # `roof` and `wall` are of any other material
+SURFACE_KINDS = (*MATERIAL_KINDS, *FLOOR_KINDS, "roof", "wall", "shadow")  # `roof` and `wall`: any other material
 # The building's own lines and the rooms' names always show, because the targets promise them.
 _FIXED_LAYERS = (Layer.BURIED, Layer.DISTANT, Layer.SEEN, Layer.GLAZING, Layer.OUTLINE, Layer.CUT, Layer.ROOMS)
 _SHEET_LAYERS = (Layer.MATCH_LINES, Layer.NORTH, Layer.SCALE_BAR, Layer.TITLE)

@@ -6,6 +6,7 @@ from typing import Literal
 from ..arrays import Bools, Floats
 from ..model.openings.gaps import WallCut
 from ..projection.camera import Camera
+from .wording import SheetWords
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,7 @@ class PlannedView:
     supplementary: bool = False
     sheet: str = ""
     steps: Floats | None = None  # of a stepped section: (n, 2) points in plan where its later runs begin, left to right
+
+    def mark(self, words: SheetWords) -> str:
+        """Return its letter. That of an elevation is a point of the compass, which depends on the language."""
+        return words(self.letter) if self.kind == "elevation" else self.letter

@@ -13,6 +13,7 @@ class SheetWords:
     """What to write for each English phrase. A phrase that is missing stays in English."""
 
     phrases: Mapping[str, str] = field(default_factory=dict)
+    own_names: frozenset[str] = frozenset()  # of storeys and rooms, where we made them up
 
     @cached_property
     def _with_gaps(self) -> list[tuple[re.Pattern[str], str]]:
@@ -26,8 +27,12 @@ class SheetWords:
             return self.phrases[english]
         for pattern, phrase in self._with_gaps:
             if match := pattern.fullmatch(english):
-                return "".join(map("".join, zip(phrase.split(GAP), (*match.groups(), ""), strict=True)))
+                return "".join(map("".join, zip(phrase.split(GAP), (*map(self.name, match.groups()), ""), strict=True)))
         return english
+
+    def name(self, name: str) -> str:
+        """Return the name of a storey or a room. Only one that we made up is a phrase, such as "Room {}"."""
+        return self(name) if name in self.own_names else name
 
 
 ENGLISH = SheetWords()

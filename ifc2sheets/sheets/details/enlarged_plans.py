@@ -167,7 +167,7 @@ def _planned(
     )
     return EnlargedPlan(
         drawing_id=f"enlarged-plan-{number}",
-        title=f"Enlarged plan: {', '.join([*names, storey_title(model.levels[view.level].name)])}",
+        title=f"Enlarged plan: {', '.join([*names, words.name(storey_title(model.levels[view.level].name))])}",
         paper=paper,
         box=on_paper(window, paper).grown(ROOM_FOR_STRINGS),
         parent=view.drawing_id,

@@ -15,7 +15,7 @@ from ...projection.strokes import Role
 from ...rectangles import Rectangle
 from ..cropping import cropped, moved
 from ..display import DisplayList, Layer, PlacedSymbol, Text
-from ..drafting.dimensions.levels import FINISHED, MARK_WIDTH, level_mark
+from ..drafting.dimensions.levels import FINISHED, MARK_WIDTH, level_mark, level_name
 from ..drafting.dimensions.strings import LIFT, draw_string
 from ..drafting.linework import draw_building
 from ..drafting.patterns.cut_faces import draw_cut_faces
@@ -136,7 +136,7 @@ class WallSection(Detail):
     def _heights(self, draft: SheetDraft) -> list[NamedHeight]:
         """Return the heights that matter in the window, the most important first."""
         model, words = draft.model, draft.style.words
-        heights = [NamedHeight(name, z) for level in model.levels for name, z in level.floors()]
+        heights = [NamedHeight(level_name(draft, name), z) for level in model.levels for name, z in level.floors()]
         for number, faces in draft.cut_openings.items():
             opening, (left, _, right, _) = model.openings[number], shapely.total_bounds(faces)
             if (

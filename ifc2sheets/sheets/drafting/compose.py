@@ -20,11 +20,12 @@ from .grids import draw_grids
 from .labels import around
 from .linework import draw_building
 from .patterns.cut_faces import draw_cut_faces
+from .patterns.floors import find_floors
 from .patterns.shadows import draw_shadows
 from .patterns.surfaces import SeenSurface, draw_surfaces, find_surfaces
 from .plans.doors import draw_doors
 from .plans.marks import draw_view_marks
-from .plans.notes import draw_plan_notes
+from .plans.notes import draw_plan_notes, draw_section_notes
 from .plans.overhead import draw_overhead
 from .plans.panes import draw_missing_panes, draw_window_symbols
 from .plans.room_labels import label_rooms
@@ -67,8 +68,8 @@ def draw_fabric(draft: SheetDraft, rooms: dict[int, Shape]) -> tuple[list[SeenSu
     with draft.optional("the ground"):
         earth = find_earth(draft, rooms)
         draw_earth(draft, earth)
-    with draft.optional("the patterns of facades and roofs"):
-        surfaces = find_surfaces(draft, earth.buried)
+    with draft.optional("the patterns of facades, roofs and floors"):
+        surfaces = find_surfaces(draft, earth.buried) + find_floors(draft)
         draw_surfaces(draft, surfaces)
     with draft.optional("the shadows"):
         draw_shadows(draft, earth.buried)
@@ -122,15 +123,18 @@ def _annotate_for_sheets(
         with draft.optional("the floor's level"):
             draw_floor_levels(draft, rooms)
         with draft.optional("the notes of stairs and fixtures"):
-            draw_plan_notes(draft)
+            draw_plan_notes(draft, surfaces)
     elif draft.view.kind == "plan":
         draw_slope_arrows(draft, surfaces)
     else:
         draw_sills_and_heads(draft)
         draw_slope_triangles(draft)
+        draw_slope_arrows(draft, surfaces)
         with draft.optional("the named heights"):
             draw_named_heights(draft, rooms)
         with draft.optional("the hinge marks"):
             draw_hinge_marks(draft, surfaces)
         with draft.optional("the notes of materials"):
             draw_notes(draft, buried)
+            if draft.view.kind == "section":
+                draw_section_notes(draft)

@@ -40,6 +40,7 @@ class SheetDraft:
     content: DisplayList = field(default_factory=DisplayList)
     labels: Labels = field(init=False)
     lettered: dict[str, str] = field(default_factory=dict)  # the rooms' names that can be read, by entity_id
+    high_windows: dict[int, Floats] = field(default_factory=dict)  # the boxes of those that a plan shows dashed
     warnings: list[str] = field(default_factory=list)
     kept_notes: DisplayList | None = None  # of the same view of a like building, whose rooms' notes this one repeats
 
@@ -151,10 +152,18 @@ class SheetDraft:
 
     def meets_wall(self, box: Box) -> bool:
         """Tell whether a box meets cut structure, or the gap of a window or door in it."""
-        left, top, right, bottom = self._gap_boxes
-        if ((left < box[2]) & (right > box[0]) & (top < box[3]) & (bottom > box[1])).any():
-            return True
-        return bool(shapely.intersects(self.cut_structure, shapely.box(*box)))
+        return _meets(self._gap_boxes, box) or bool(shapely.intersects(self.cut_structure, shapely.box(*box)))
+
+    def meets_fitting(self, box: Box) -> bool:
+        """Tell whether a box meets that of any furniture or equipment."""
+        return _meets(self.fitting_boxes, box)
+
+    @cached_property
+    def fitting_boxes(self) -> Floats:
+        """The (4, n) left, top, right and bottom of the furniture and equipment that shows."""
+        shown = self.projection.shown
+        regions = shown.region[self.model.of("furniture", "equipment", "proxy", "railing")[shown.component]]
+        return np.asarray(shapely.bounds(regions).reshape(-1, 4).T.copy() * self.per_pixel)
 
     @cached_property
     def _gap_boxes(self) -> Floats:
@@ -166,3 +175,8 @@ class SheetDraft:
         if with_overhead and len(self.overhead_ink):
             counts += np.bincount(self.overhead_ink.query(shapes, "intersects")[0], minlength=len(shapes))
         return counts
+
+
+def _meets(boxes: Floats, box: Box) -> bool:
+    left, top, right, bottom = boxes
+    return bool(len(left) and ((left < box[2]) & (right > box[0]) & (top < box[3]) & (bottom > box[1])).any())

@@ -14,12 +14,13 @@ from ..lettering import CAP_HEIGHT, text_width
 from ..style import WHITE
 from .sheet_draft import SheetDraft
 
-LEAST_IN_VIEW = 0.5  # the share of a window or door that must show, for it to be tagged
-SMALLEST_TAGGED = 3.0  # millimetres each way, in a section or an elevation
+LEAST_IN_VIEW = 0.25  # the share of a window or door that must show, for it to be tagged
+SMALLEST_TAGGED = 1.5  # millimetres each way, in a section or an elevation
 HALF_HEIGHT = 0.72  # of a tag's outline, as a share of its font size
 GAPS = np.array([0.7, 1.6, 3, 4.6, 6.5])  # millimetres between an opening and its tag, nearest first
 FAR_GAPS = np.array([3, 6, 9, 13])  # from its middle, for a tag on a leader
 AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+UPRIGHT_SLIT = 4  # how many times higher than wide
 INSIDE = (0.3, 0.7)  # down a window or door, in shares of its height
 SLIDES = np.array([0, -0.8, 0.8])  # along the wall, in shares of the tag's half width
 
@@ -54,9 +55,13 @@ def tag_openings(draft: SheetDraft) -> None:
         if text := model.drawn[number].tag:
             category = str(model.category[number])
             half = np.array([math.ceil(text_width(text, size) + HALF_HEIGHT * size) / 2, HALF_HEIGHT * size])
-            places = _beside_gap(draft, number, half) if box is None else _beside_box(box, half, category == "door")
-            cut = draft.view.wall_cut
-            middle = draft.place(cut.gaps[number].centre)[0] if cut else np.reshape(np.asarray(box), (2, 2)).mean(0)
+            if box is None:
+                places, middle = _beside_gap(draft, number, half)
+            else:
+                places, middle = _beside_box(box, half, category == "door"), (box[:2] + box[2:]) / 2
+                under = draft.owner_at(places)  # on another opening, it would be read as that one's
+                places = places[(under == number) | (under < 0) | ~model.scene.opening[under]]
+                places = places if len(places) else middle[None]
             tags.append(_Tag(text, category, np.hstack([places - half, places + half]), middle))
     # Most tags fit at their first choice, and looking at all of those at once costs far less.
     first_crossings = _crossings(draft, np.array([tag.choices[0] for tag in tags]).reshape(-1, 4))
@@ -91,19 +96,23 @@ def _draw_tag(draft: SheetDraft, tag: _Tag, box: Box) -> None:
 
 
 def _tagged(draft: SheetDraft) -> dict[int, Floats | None]:
-    """Return the openings that get a tag: on a plan those that it cuts, and elsewhere those seen, with their boxes."""
-    if draft.view.wall_cut:
-        return dict.fromkeys(draft.view.wall_cut.gaps)
-    shown = draft.projection.shown
+    """Return the openings that get a tag, each with its box, or with None if it stands in a gap of a plan."""
+    model, shown, cut = draft.model, draft.projection.shown, draft.view.wall_cut
     boxes = shapely.bounds(shown.region).reshape(-1, 4) * draft.per_pixel
-    chosen = draft.model.scene.opening[shown.component] & (draft.in_view > LEAST_IN_VIEW) & ~shown.is_cut
-    chosen &= (boxes[:, 2:] - boxes[:, :2]).min(1) > SMALLEST_TAGGED
-    seen, ahead = zip(shown.component[chosen].tolist(), boxes[chosen], strict=True), draft.view.camera.axes[2]
-    return {number: box for number, box in seen if not draft.model.openings[number].is_sliver(ahead)}
+    sizes, chosen = boxes[:, 2:] - boxes[:, :2], model.scene.opening[shown.component]
+    if cut is None:
+        chosen &= np.where(shown.is_cut, sizes[:, 1], sizes.min(1)) > SMALLEST_TAGGED
+        rows, ahead = np.flatnonzero(chosen & (draft.in_view > LEAST_IN_VIEW)).tolist(), draft.view.camera.axes[2]
+        rows = [k for k in rows if shown.is_cut[k] or not model.openings[shown.component[k]].is_sliver(ahead)]
+        return {int(shown.component[k]): boxes[k] for k in rows}
+    storey = model.levels[draft.view.level or 0].name
+    seen = zip(shown.component[chosen].tolist(), boxes[chosen], strict=True)
+    others = {number: box for number, box in seen if model.drawn[number].storey == storey} | draft.high_windows
+    return dict.fromkeys(cut.gaps) | {number: box for number, box in others.items() if number not in cut.gaps}
 
 
-def _beside_gap(draft: SheetDraft, number: int, half: Floats) -> Floats:
-    """Return places on both sides of the wall: first outside a window, or away from a door's swing."""
+def _beside_gap(draft: SheetDraft, number: int, half: Floats) -> tuple[Floats, Floats]:
+    """Return places on both sides of a gap, first outside a window or away from a door's swing, and its middle."""
     assert draft.view.wall_cut is not None
     model, gap = draft.model, draft.view.wall_cut.gaps[number]
     centre, (along, out) = draft.place(gap.centre)[0], gap.axes * (1, -1)
@@ -115,7 +124,7 @@ def _beside_gap(draft: SheetDraft, number: int, half: Floats) -> Floats:
     out = -out if out @ inward > 0 else out
     distances = np.outer((1, -1), GAPS + gap.depth / 2 * draft.per_metre + np.abs(out) @ half).ravel()
     places: Floats = centre + distances[:, None, None] * out + (SLIDES * half[0])[:, None] * along
-    return places.reshape(-1, 2)
+    return places.reshape(-1, 2), centre
 
 
 def _beside_box(box: Floats, half: Floats, is_door: bool) -> Floats:
@@ -124,6 +133,8 @@ def _beside_box(box: Floats, half: Floats, is_door: bool) -> Floats:
     above, below = [(x, top - gap - half[1]) for gap in GAPS[:2]], [(x, bottom + gap + half[1]) for gap in GAPS[:2]]
     inside = [(x, top + (bottom - top) * share) for share in INSIDE]
     beside = [(right + GAPS[0] + half[0], y), (left - GAPS[0] - half[0], y)]
+    if bottom - top > UPRIGHT_SLIT * (right - left):  # a section cuts it, or a plan shows it in a wall
+        return np.array([*beside, *((x + side * (GAPS[2] + half[0]), y) for side in (1, -1)), *above])
     return np.array([*above, *(inside if is_door else below), *beside, *inside])  # under a door is another storey
 
 

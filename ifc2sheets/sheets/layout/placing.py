@@ -102,7 +102,7 @@ def place_pane(draft: SheetDraft, pane: Pane, sheet: PlannedSheet) -> PlacedDraw
     corner = corner_to_centre(box, sheet.places[pane])
     if len(sheet.places) == 1:
         box = along_the_foot(box, corner, area)
-    label = view.letter or str(list(sheet.places).index(pane) + 1)
+    label = view.mark(draft.style.words) or str(list(sheet.places).index(pane) + 1)
     title = pane.titled(draft.style.words(view.title))
     return PlacedDrawing(view.drawing_id, label, title, sheet.number, draft.paper, box, corner, len(sheet.places) > 1)
 

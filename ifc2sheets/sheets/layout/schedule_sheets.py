@@ -52,7 +52,7 @@ class _Flow(NamedTuple):
 def draw_schedules(model: Model, paper: Paper, style: Style, left_out: Collection[str] = ()) -> list[ScheduleSheet]:
     """Return the sheets of schedules, without the storeys that are `left_out`. With nothing to list, there are none."""
     elevations = type_elevations(model, style, paper.imperial, left_out)
-    tables = schedule_tables(model, paper.imperial, elevations.marks, left_out)
+    tables = schedule_tables(model, paper.imperial, elevations.marks, left_out, style.words)
     if not tables:
         return []
     subjects = {style.words(table.title): table.title.removesuffix(" schedule") for table in tables}

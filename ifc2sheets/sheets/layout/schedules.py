@@ -6,12 +6,14 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from ...model.model import Model
+from ...model.names import storey_title
 from ...model.openings.leaves import kind_of_operation
 from ...model.openings.opening import Opening
 from ...model.twins import COINCIDES
 from ...prose import in_natural_order
 from ...records import Room
 from ..lettering import area_text, length_text, sill_and_head
+from ..wording import ENGLISH, SheetWords
 from .tables import SheetTable, TableColumn, TableRow
 
 FIGURES = ("Width", "Height", "Sill", "Head", "Area")  # the columns that are aligned at their end
@@ -29,11 +31,15 @@ OPERATIONS = {
 
 
 def schedule_tables(
-    model: Model, imperial: bool, type_marks: Mapping[int, str], left_out: Collection[str] = ()
+    model: Model,
+    imperial: bool,
+    type_marks: Mapping[int, str],
+    left_out: Collection[str] = (),
+    words: SheetWords = ENGLISH,
 ) -> list[SheetTable]:
     """Return the schedules that have something to list. `type_marks` names the drawn type of each window and door."""
-    tables = [_openings(model, category, imperial, type_marks, left_out) for category in ("window", "door")]
-    return [table for table in (*tables, _rooms(model, imperial, left_out)) if table]
+    tables = [_openings(model, category, imperial, type_marks, left_out, words) for category in ("window", "door")]
+    return [table for table in (*tables, _rooms(model, imperial, left_out, words)) if table]
 
 
 def in_order_of_tags(model: Model, category: str, left_out: Collection[str] = ()) -> list[int]:
@@ -49,9 +55,14 @@ def type_name(model: Model, number: int) -> str:
 
 
 def _openings(
-    model: Model, category: str, imperial: bool, type_marks: Mapping[int, str], left_out: Collection[str]
+    model: Model,
+    category: str,
+    imperial: bool,
+    type_marks: Mapping[int, str],
+    left_out: Collection[str],
+    words: SheetWords,
 ) -> SheetTable | None:
-    rooms = {room.entity_id: _room_name(room) for room in model.rooms.records if room.name}
+    rooms = {room.entity_id: _room_name(room, words) for room in model.rooms.records if room.name}
     entries = defaultdict(list)
     for number in in_order_of_tags(model, category, left_out):
         record, opening, mark = model.drawn[number], model.openings[number], model.products[number].mark
@@ -90,7 +101,12 @@ def _openings(
     if category == "window":
         notes.append("Sill and head are above the floor on which one stands there.")
     return _by_storey(
-        model, f"{category.capitalize()} schedule", headings, entries, [TableRow((note,), "note") for note in notes]
+        model,
+        words,
+        f"{category.capitalize()} schedule",
+        headings,
+        entries,
+        [TableRow((note,), "note") for note in notes],
     )
 
 
@@ -123,12 +139,12 @@ def _operation(door: Opening) -> str:
     return f"{words}, pair" if words and is_pair else words
 
 
-def _room_name(room: Room) -> str:
-    name = room.name or ""
+def _room_name(room: Room, words: SheetWords) -> str:
+    name = words.name(room.name or "")
     return f"{room.number} {name}" if room.number and room.number not in name.split() and room.number != name else name
 
 
-def _rooms(model: Model, imperial: bool, left_out: Collection[str]) -> SheetTable | None:
+def _rooms(model: Model, imperial: bool, left_out: Collection[str], words: SheetWords) -> SheetTable | None:
     rooms = [room for room in model.rooms.records if room.storey not in left_out]
     tags = defaultdict(list)
     for category in ("window", "door"):
@@ -136,11 +152,11 @@ def _rooms(model: Model, imperial: bool, left_out: Collection[str]) -> SheetTabl
             for entity_id in model.drawn[number].rooms or ():
                 tags[category, entity_id].append(model.drawn[number].tag or "")
     entries = defaultdict(list)
-    for room in sorted(rooms, key=lambda room: in_natural_order(_room_name(room))):
+    for room in sorted(rooms, key=lambda room: in_natural_order(_room_name(room, words))):
         entries[room.storey].append(
             {
                 "Number": room.number if room.number and room.number != room.name else "",
-                "Name": room.name or "Unnamed",
+                "Name": words.name(room.name or "Unnamed"),
                 "Area": area_text(room.area, imperial) if room.area else "",
                 "Windows": ", ".join(tags["window", room.entity_id]),
                 "Doors": ", ".join(tags["door", room.entity_id]),
@@ -154,11 +170,14 @@ def _rooms(model: Model, imperial: bool, left_out: Collection[str]) -> SheetTabl
     if len(areas) < len(rooms):
         notes.append(TableRow(("An area is left out where a room's shape contradicts its stated area.",), "note"))
         total = None
-    return _by_storey(model, "Room schedule", ("Number", "Name", "Area", "Windows", "Doors"), entries, notes, total)
+    return _by_storey(
+        model, words, "Room schedule", ("Number", "Name", "Area", "Windows", "Doors"), entries, notes, total
+    )
 
 
 def _by_storey(
     model: Model,
+    words: SheetWords,
     title: str,
     headings: Sequence[str],
     entries: Mapping[str | None, list[dict[str, str]]],
@@ -173,7 +192,7 @@ def _by_storey(
     order = {level.name: place for place, level in enumerate(model.levels)}
     rows = []
     for storey in sorted(entries, key=lambda name: order.get(name or "", len(order))):
-        rows.append(TableRow((storey or "No storey",), "group"))
+        rows.append(TableRow((words.name(storey_title(storey or "No storey")),), "group"))
         rows += [TableRow(tuple(entry.get(heading, "") for heading in headings)) for entry in entries[storey]]
     if total:
         rows.append(TableRow(tuple(total.get(heading, "") for heading in headings), "total"))

@@ -31,6 +31,7 @@ SHORTEST_WING = 3.0  # of a wing's longest wall
 FROM_THE_WALL = np.array([5, 7, 9.5, 12, 16, 21])
 LINE_STEP = 1.0
 SHORTEST_ROOM = 9.0
+ROOM_FOR_FITTINGS = 25.0  # in a narrower room, the figure would hide a fitting that the line runs over
 SAME_WALL = 0.2
 OFF_FACE = 0.6  # what lies this near to a face that is measured is not in the way
 APART = 7.0  # two chains
@@ -54,12 +55,15 @@ def draw_chains(draft: SheetDraft, faces: WallFaces, regions: dict[int, Shape]) 
         return
     rooms, (barred, fittings) = draft.scaled(object_array(list(regions.values()))), _in_the_way(draft)
     tree, chains = shapely.STRtree(rooms), []
+    outer = np.array([each.ends for each in draft.content.dimensions]).reshape(-1, 2, 2)
     for turn in _turns(draft, faces):
         boxes = [_boxes(StringLine(0, 0, turn=turn), shapes) for shapes in (rooms, barred, fittings)]
         for axis in (0, 1):
             frame = StringLine(axis, 0, turn=turn)
             room_boxes, *others = (each[:, :, ::-1] if axis else each for each in boxes)
-            chains += _chosen(frame, _cells(draft, frame, faces, room_boxes, *others), tree, room_boxes)
+            given = frame.places(outer)
+            given = given[np.abs(given[:, 0, 1] - given[:, 1, 1]) < SAME_WALL, :, 0]
+            chains += _chosen(frame, _cells(draft, frame, faces, room_boxes, *others), tree, room_boxes, given)
     for line, spans, _ in chains:  # first all lines, so that no figure stands on a later one
         for start, end in spans:
             take_line(draft, line.point(start), line.point(end))
@@ -80,11 +84,9 @@ def _turns(draft: SheetDraft, faces: WallFaces) -> list[float]:
 
 def _in_the_way(draft: SheetDraft) -> tuple[Shapes, Shapes]:
     """Return, on paper, what no chain may cross, and the fittings that it should keep off."""
-    shown, model = draft.projection.shown, draft.model
     barred = [obstacles(draft), shapely.polygons(draft.gap_corners), draft.lines_on(Layer.SWINGS, Layer.STAIRS)]
     barred.append(shapely.box(*draft.labels.lettered().T))
-    is_fitting = model.of("furniture", "equipment", "proxy", "railing")[shown.component]
-    return np.concatenate(barred), draft.from_pixels(shown.region[is_fitting])
+    return np.concatenate(barred), shapely.box(*draft.fitting_boxes)
 
 
 def _boxes(frame: StringLine, shapes: Shapes) -> Floats:
@@ -135,7 +137,9 @@ def _cells(
     # Faces that lie along the line are in its way, also within a wall: it would then run along another.
     is_open &= under(np.sort(np.vstack([ends[~is_slanting & ~is_flat], pieces]), axis=1), above) == 0
     is_open &= under(barred, above) == 0
-    return _Cells(lines[line[:-1]], place[:-1], place[1:], is_wall, is_open, under(fittings, above))
+    covered = under(fittings, above)
+    is_open &= is_wall | (covered == 0) | (lengths > ROOM_FOR_FITTINGS)
+    return _Cells(lines[line[:-1]], place[:-1], place[1:], is_wall, is_open, covered)
 
 
 def _on_paper(frame: StringLine, along: Floats, across: Floats) -> Floats:
@@ -144,9 +148,9 @@ def _on_paper(frame: StringLine, along: Floats, across: Floats) -> Floats:
 
 
 def _chosen(
-    frame: StringLine, cells: _Cells, rooms: shapely.STRtree, room_boxes: Floats
+    frame: StringLine, cells: _Cells, rooms: shapely.STRtree, room_boxes: Floats, given: Floats
 ) -> Iterator[tuple[StringLine, list[Span], set[Span]]]:
-    """Yield each chain's line, its spans, and those of them that are walls. No span comes twice."""
+    """Yield each chain's line, its spans, and those of them that are walls. No span comes twice, or is `given`."""
     rows = np.flatnonzero(cells.is_open & ~cells.is_wall)
     middles = _on_paper(frame, (cells.start[rows] + cells.end[rows]) / 2, cells.at[rows])
     found, number = rooms.query(shapely.points(middles), "intersects")
@@ -154,7 +158,9 @@ def _chosen(
     room[rows[found]] = number
     kept = np.flatnonzero(cells.is_open & (cells.is_wall | (room >= 0)))
     (at, start, end, is_wall, is_open, fittings), room = (each[kept] for each in cells), room[kept]
-    _, span = np.unique(np.rint(start / SAME_WALL) + 1j * np.rint(end / SAME_WALL), return_inverse=True)
+    keys = np.rint(start / SAME_WALL) + 1j * np.rint(end / SAME_WALL)
+    _, span = np.unique(keys, return_inverse=True)
+    is_open &= ~np.isin(keys, np.rint(given / SAME_WALL) @ (1, 1j))
     low, high = room_boxes[room, 0], room_boxes[room, 1]
     distance = np.minimum(at - low[:, 1], high[:, 1] - at)
     share = np.minimum((end - start) / (high[:, 0] - low[:, 0]), 1)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....model.heights import SAME_HEIGHT
 from ....model.model import Model
+from ....model.names import storey_title
 from ...display import DisplayList, Layer, Pen, PlacedSymbol, Symbol, Text
 from ...lettering import CAP_HEIGHT, SMALLEST_SIZE, height_text, shortened, text_box, text_width
 from ..sheet_draft import SheetDraft
@@ -15,6 +16,7 @@ from .strings import LIFT, draw_string
 FINISHED = "FFL"  # finished floor level: it marks a floor that does not lie at its storey's stated height
 NO_TOP = ("railing", "stair", "furniture", "equipment", "landscape")  # these may stand on the top of a building
 NAMED_TOPS = ("roof", "chimney", "wall")
+THICKEST_CAP = 0.3  # metres
 LEADING = 1.15
 # Millimetres on paper.
 CROWDED = 7.0  # two levels that are closer have no room for lettering between them
@@ -39,7 +41,9 @@ def draw_levels(draft: SheetDraft) -> None:
     """Name each floor's level at the left, and dimension the storeys at the right."""
     model, imperial = draft.model, draft.paper.imperial
     zero = model.levels[0].z - model.levels[0].height
-    floors = sorted((z, name, name in level.off_datum) for level in model.levels for name, z in level.floors())
+    floors = sorted(
+        (z, level_name(draft, name), name in level.off_datum) for level in model.levels for name, z in level.floors()
+    )
     top = building_top(model)
     if (top - floors[-1][0]) * draft.per_metre > LOWEST_TOP:
         floors.append((top, draft.style.words(_name_of_top(draft, top)), False))
@@ -67,6 +71,11 @@ def draw_levels(draft: SheetDraft) -> None:
         draw_string(draft, ends, 1, right + OVERALL_AT, 1, witnesses=dict.fromkeys(ends, OVERALL_AT - STOREYS_AT))
 
 
+def level_name(draft: SheetDraft, name: str) -> str:
+    """Return a storey's name as the title of its plan has it."""
+    return draft.style.words.name(storey_title(name))
+
+
 def building_top(model: Model) -> float:
     """Return the height of the highest part of the building, or else of its highest floor."""
     tops = model.bounds[model.framed & ~model.of(*NO_TOP), 1, 2]
@@ -78,8 +87,18 @@ def _name_of_top(draft: SheetDraft, top: float) -> str:
     """Return what the highest part of the building is."""
     if any(name == "Ridge" and abs(z - top) < SAME_HEIGHT for name, z in draft.model.ridge_and_eaves):
         return "Ridge"
-    there = draft.model.category[draft.model.framed & (np.abs(draft.model.bounds[:, 1, 2] - top) < SAME_HEIGHT)]
-    return next((f"Top of {category}" for category in NAMED_TOPS if category in there), "Top")
+    model = draft.model
+    low, high = model.bounds[:, 0], model.bounds[:, 1]
+    there = np.flatnonzero(model.framed & (np.abs(high[:, 2] - top) < SAME_HEIGHT))
+    categories = set(model.category[there].tolist())
+    if not categories.intersection(NAMED_TOPS):
+        if any(number in model.openings and not model.openings[number].upright for number in there.tolist()):
+            return "Top of skylight"
+        for cap in there[(high - low)[there, 2] < THICKEST_CAP]:  # a cap or a coping counts to what it lies on
+            is_under = (low[:, :2] < high[cap, :2]).all(1) & (high[:, :2] > low[cap, :2]).all(1)
+            is_under &= (high[:, 2] > low[cap, 2] - SAME_HEIGHT) & model.of("chimney", "wall")
+            categories.update(model.category[is_under].tolist())
+    return next((f"Top of {category}" for category in NAMED_TOPS if category in categories), "Top")
 
 
 def _write_level(draft: SheetDraft, name: str, figure: str, x: float, y: float, is_free: tuple[bool, bool]) -> None:

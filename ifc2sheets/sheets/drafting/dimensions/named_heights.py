@@ -9,13 +9,14 @@ import shapely
 from ....arrays import Floats, Shape
 from ....model.heights import SAME_HEIGHT, NamedHeight
 from ....projection.piercing import pierce
+from ....rectangles import Box
 from ...display import Layer, PlacedSymbol, Text
-from ...lettering import CAP_HEIGHT, height_text, shortened, text_box, text_width
+from ...lettering import CAP_HEIGHT, SMALLEST_SIZE, height_text, shortened, text_box, text_width
 from ...margins import UPRIGHT_SHEET
 from ..labels import box_of
 from ..sheet_draft import SheetDraft
-from .levels import CLEARANCE, LONGEST_NAME, MARK_HEIGHT, MARK_WIDTH, NAMES_END, building_top, level_mark
-from .strings import LIFT, draw_string
+from .levels import CLEARANCE, LONGEST_NAME, MARK_HEIGHT, MARK_WIDTH, NAMES_END, building_top, level_mark, level_name
+from .strings import LIFT, OBSTACLES, draw_string
 
 SLIDE = 3.0  # millimetres between the places that are tried for a name
 PLUMBS = np.array([0.15, 0.85, 0.25, 0.75, 0.33, 0.67, 0.42, 0.58, 0.5])  # across a room; its name has the middle
@@ -36,9 +37,10 @@ def draw_named_heights(draft: SheetDraft, rooms: dict[int, Shape]) -> None:
     ceilings = _draw_clear_heights(draft, rooms) if draft.view.kind == "section" else []
     own = [NamedHeight(draft.style.words(name), z) for name, z in (*model.ridge_and_eaves, *_grade(draft), *ceilings)]
     named = [building_top(model), *(z for level in model.levels for _, z in level.floors())]
-    for name, z in (*model.roof_levels, *own):
+    sizes = dict.fromkeys((draft.style.lettering.note, SMALLEST_SIZE))
+    for name, z in (*((level_name(draft, name), z) for name, z in model.roof_levels), *own):
         is_new = all(abs(z - other) > SAME_HEIGHT for other in named) and z < model.extent[1, 2] + SAME_HEIGHT
-        if is_new and _write_height(draft, name, z):
+        if is_new and any(_write_height(draft, name, z, size) for size in sizes):
             named.append(z)
 
 
@@ -50,15 +52,16 @@ def _grade(draft: SheetDraft) -> list[NamedHeight]:
     return [NamedHeight("Grade", float(-y - draft.view.camera.corner[1]))]
 
 
-def _write_height(draft: SheetDraft, name: str, z: float) -> bool:
+def _write_height(draft: SheetDraft, name: str, z: float, size: float) -> bool:
     """Write a name and its height on a line that runs toward the building, and tell whether there was room."""
-    size, lowest, y = draft.style.lettering.note, draft.model.levels[0], draft.y_of(z)
+    lowest, y = draft.model.levels[0], draft.y_of(z)
     words = f"{shortened(name, size, LONGEST_NAME)} {height_text(z - lowest.z + lowest.height, draft.paper.imperial)}"
     left, width = float(draft.building[0, 0]), text_width(words, size)
+    levels = shapely.bounds(draft.lines_on(Layer.LEVELS, Layer.HEIGHTS)).tolist()
     for x in np.arange(left - NAMES_END - width, left - UPRIGHT_SHEET.left + MARK_WIDTH + 2, -SLIDE).tolist():
         mark = x - MARK_WIDTH - 1, y - MARK_HEIGHT, x - 1, y
         choices = (Text(Layer.HEIGHTS, words, x, at, size, "start") for at in (y - LIFT, y + LIFT + size * CAP_HEIGHT))
-        clear = (each for each in choices if not _meets_level(draft, shapely.box(*text_box(each))))
+        clear = (each for each in choices if not _meets_level(levels, text_box(each)))
         if not draft.labels.is_lettered(mark) and (text := draft.labels.first_free(clear)):
             draft.labels.write(text)
             draft.labels.take(mark, is_lettered=True)
@@ -71,8 +74,10 @@ def _write_height(draft: SheetDraft, name: str, z: float) -> bool:
     return False
 
 
-def _meets_level(draft: SheetDraft, box: Shape) -> bool:
-    return bool(shapely.intersects(draft.lines_on(Layer.LEVELS, Layer.HEIGHTS), box).any())
+def _meets_level(lines: list[Box], box: Box) -> bool:
+    return any(
+        top < box[3] and bottom > box[1] and left < box[2] and right > box[0] for left, top, right, bottom in lines
+    )
 
 
 def _draw_clear_heights(draft: SheetDraft, regions: dict[int, Shape]) -> list[NamedHeight]:
@@ -106,9 +111,16 @@ def _place_for_height(draft: SheetDraft, places: Floats, floor: float) -> tuple[
     for k in islice((k for k in order if draft.labels.is_free(boxes[k].bounds)), MOST_TRIES):
         if span := _clear_span(draft, float(places[k]), floor):
             whole = box_of(np.array([(x[k], span[0] * draft.per_metre), (x[k], y)]))
-            if not draft.labels.is_lettered(whole):
+            if not draft.labels.is_lettered(whole) and not _meets_obstacle(draft, whole):
                 return float(x[k]), span
     return None
+
+
+def _meets_obstacle(draft: SheetDraft, line: Box) -> bool:
+    """Tell whether an upright line runs over a stair or a post."""
+    x, top, _, bottom = (max(round(each / draft.per_pixel), 0) for each in line)
+    owners = draft.projection.owner[top + 2 : bottom - 2, x : x + 1]
+    return bool(draft.model.of(*OBSTACLES)[owners[owners >= 0]].any())
 
 
 def _clear_span(draft: SheetDraft, x: float, floor: float) -> tuple[float, float] | None:

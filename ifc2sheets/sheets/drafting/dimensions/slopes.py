@@ -17,6 +17,7 @@ FLATTEST, STEEPEST = np.radians([1, 80])
 NEARLY_FLAT = 0.1  # of rise over run
 EDGE_ON = 0.002  # the cosine between a roof and the view, below which its slope shows at its true angle
 LEAST_SHARE = 0.12  # of the sloping roof that shows; a smaller plane is a facet of a curve, or a small dormer
+ON_THE_ROOF = 0.05  # metres
 # Millimetres on paper.
 ARROW, ARROW_HEAD = 9.0, 1.8
 TRIANGLE, ABOVE_ROOF = 6.0, 1.8
@@ -41,10 +42,14 @@ def _is_sloping(up: Floats) -> Bools:
 
 
 def draw_slope_arrows(draft: SheetDraft, surfaces: list[SeenSurface]) -> None:
-    """Point down each sloping plane of a roof plan. A curve has no one slope, so it gets none."""
+    """Point down each sloping plane of a roof plan, or each that faces the viewer. A curve has no one slope."""
     size, roofs, camera = draft.style.lettering.dimension, draft.model.roofs, draft.view.camera
     for surface in (surface for surface in surfaces if _is_sloping(surface.normal[2])):
         down = surface.normal[:2] * (1, -1) / np.hypot(*surface.normal[:2])
+        if draft.view.kind != "plan":
+            if abs(surface.normal @ camera.axes[0]) > EDGE_ON or surface.normal @ camera.axes[2] > 0:
+                continue
+            down = np.array([0.0, 1.0])
         text = slope_text(surface.normal, draft.paper.imperial)
         text_half = np.array([text_width(text, size), size]) / 2
         side = perpendicular(down) * (1 if perpendicular(down) @ UP_AND_RIGHT > 0 else -1)
@@ -54,7 +59,13 @@ def draw_slope_arrows(draft: SheetDraft, surfaces: list[SeenSurface]) -> None:
         for polygon in surface.polygons[areas > LEAST_SHARE * areas.sum()]:
             if (place := LabelArea(draft, polygon).free_place(half, may_cross=True)) is None:
                 continue
-            (face,), _ = roofs.top_at(camera.to_frame(place.centre[None] / draft.per_metre)[:, :2])
+            column, row = (place.centre / draft.per_pixel).astype(int)
+            point = (
+                np.append(place.centre / draft.per_metre, draft.projection.depth[row, column]) + camera.corner
+            ) @ camera.axes
+            (face,), (z,) = roofs.top_at(point[None, :2])
+            if draft.view.kind != "plan" and not abs(z - point[2]) < ON_THE_ROOF:
+                continue  # another roof lies above it
             if face < 0 or roofs.is_curved[face] or not _is_sloping(roofs.normals[face, 2]):
                 continue
             figure = slope_text(roofs.normals[face], draft.paper.imperial)  # one surface may hold near slopes

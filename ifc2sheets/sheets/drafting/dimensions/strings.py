@@ -15,6 +15,7 @@ from ...lettering import CAP_HEIGHT, SMALLEST_SIZE, figure_text, text_box, text_
 from ..labels import around
 from ..sheet_draft import SheetDraft
 
+OBSTACLES = ("stair", "ramp", "column", "chimney")
 SHORTEST = 0.04  # metres; a corner that is closer to another stop gets none of its own
 # Millimetres on paper.
 SHORTEST_ON_PAPER = 0.9
@@ -24,6 +25,7 @@ LIFT = 0.85  # from a dimension line to its figure
 CLEAR_OF_TICKS = 0.7
 PAST_TICKS = 0.4  # the further lift of a figure that is wider than its span
 SLIDES: tuple[float, ...] = (0, -3, 3, -6, 6, -10, 10)  # of a figure from the middle of its span
+OFF_FITTINGS, BESIDE_THICKNESS = (0, -0.25, 0.25, -0.5, 0.5, -1, 1), 3.0  # such slides in shares; what they leave free
 DROP = LIFT + PAST_TICKS + SMALLEST_SIZE * CAP_HEIGHT  # from a line to the baseline of a figure under it
 SLANT_STEP, TILTED_CORE = 0.8, 0.55  # the boxes that stand for a slanting line and for a tilted figure
 
@@ -134,7 +136,7 @@ def take_line(draft: SheetDraft, start: tuple[float, float], end: tuple[float, f
 def obstacles(draft: SheetDraft) -> Shapes:
     """Return, on paper, what no string may run through: stairs, ramps, posts and chimneys."""
     shown = draft.projection.shown
-    return draft.from_pixels(shown.region[draft.model.of("stair", "ramp", "column", "chimney")[shown.component]])
+    return draft.from_pixels(shown.region[draft.model.of(*OBSTACLES)[shown.component]])
 
 
 def least_span(draft: SheetDraft) -> float:
@@ -195,6 +197,13 @@ def _figures(draft: SheetDraft, line: StringLine, layer: Layer, span: Span, free
     """
     (start, end), at, may_cross = span, line.at, (False, True) if line.outward else (False,)
     text, middle = figure_text((end - start) / draft.per_metre, draft.paper.imperial), (start + end) / 2
+    if layer is Layer.INTERIOR_DIMENSIONS:  # its white box would hide a fitting
+        size = draft.style.lettering.dimension
+        spare = (end - start - text_width(text, size)) / 2 - BESIDE_THICKNESS
+        for share in OFF_FITTINGS if spare > 0 else ():
+            figure = line.text(layer, text, middle + share * spare, at - LIFT, size)
+            if _is_free(draft, figure) and not draft.meets_fitting(text_box(figure)):
+                yield figure
     for crosses, size in product(may_cross, (draft.style.lettering.dimension, SMALLEST_SIZE)):
         spare = (end - start - text_width(text, size) - CLEAR_OF_TICKS) / 2
         for slide in SLIDES:

@@ -1,11 +1,13 @@
 """Tones and patterns on what a view sees: glass, facades and roofs."""
 
+from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from ....arrays import Bools, Floats, Ints, Shape, Shapes
+from ....arrays import Bools, Floats, Ints, Shape, Shapes, groups, object_array
 from ....projection import raster
 from ....projection.clip import Faces, clip, gather_faces
 from ....projection.mesh import area_vectors, lengths
@@ -13,8 +15,8 @@ from ....projection.regions import regions
 from ....projection.tolerances import TOUCH
 from ...display import UPRIGHT_AXES, Hatch, Layer, Swatch
 from ...hatching import place_ruling
-from ...materials import legend_name, material_kind
-from ...style import Pattern
+from ...materials import FLOOR_KINDS, legend_name, material_kind
+from ...style import WHITE, Infill, Pattern, Pen
 from ..build_ups import CLADDINGS, MASONRY, UPRIGHT
 from ..sheet_draft import SheetDraft
 from .cut_faces import polygons_in
@@ -28,6 +30,7 @@ SIDE = 0.7  # the cosine between a face and its part's layers, above which it is
 EDGE_ON = 0.1  # the cosine between a face and the view, below which its pattern would be a smear
 NORMAL_STEPS = 50  # faces whose normals agree to one step in this many share a hatch
 NARROWEST_PANE = 0.18  # metres; the faces of a frame are narrower
+PANE = np.array([[(-1, 1, -1), (1, 1, -1), (1, 1, 1)], [(-1, 1, -1), (1, 1, 1), (-1, 1, 1)]])  # the back of a box
 SMALLEST_AREA = 0.5  # square millimetres on paper
 CLOSEST_LINES = 0.9  # millimetres on paper; closer ones print as a tone
 CLOSEST_JOINTS = 1.05  # with closer courses, the joints across them are left out
@@ -41,6 +44,7 @@ class SeenSurface(NamedTuple):
     name: str  # of the material, or empty
     normal: Floats  # in the building's frame
     polygons: Shapes  # on paper
+    along: tuple[float, float] = (1.0, 0.0)  # of a level surface: where its pattern's x axis goes
 
 
 def visible_faces(draft: SheetDraft, parts: Ints) -> Faces:
@@ -53,70 +57,113 @@ def visible_faces(draft: SheetDraft, parts: Ints) -> Faces:
 
 def find_surfaces(draft: SheetDraft, buried: Shape) -> list[SeenSurface]:
     """Return the glass, the facades and the roofs that show above the ground."""
-    model, scene = draft.model, draft.model.scene
+    model, scene, shown = draft.model, draft.model.scene, draft.projection.shown
     is_shown = np.zeros(len(model.drawn), bool)
-    is_shown[draft.projection.shown.component] = True
-    categories = ROOFED if draft.view.kind == "plan" else (*CLAD, *ROOFED)
-    has_panes = _glazed_in_one_piece(draft)
-    parts = np.flatnonzero(
-        is_shown[scene.owner] & (model.part_is_glass | (has_panes | model.of(*categories))[scene.owner])
-    )
+    is_shown[shown.component] = True
+    is_window = is_shown & model.of("window") & (draft.view.kind != "plan")
+    is_clad = model.of(*ROOFED) if draft.view.kind == "plan" else model.of(*CLAD, *ROOFED)
+    parts = np.flatnonzero(is_shown[scene.owner] & (model.part_is_glass | (is_window | is_clad)[scene.owner]))
+    if not len(parts):
+        return []
     faces = visible_faces(draft, parts)
     triangles = faces.points[faces.corners]
     areas = area_vectors(triangles)
-    normals = areas / np.maximum(lengths(areas), 1e-12)[:, None] * -np.sign(areas[:, 2:])  # toward the viewer
-    facing = np.flatnonzero(normals[:, 2] < -EDGE_ON)
-    is_in_window = has_panes[scene.owner[faces.part[facing]]]
-    is_glass = model.part_is_glass[faces.part[facing]]
-    is_glass[is_in_window] = _breadths(triangles[facing[is_in_window]]) > NARROWEST_PANE
-    facing, is_glass = facing[is_glass | ~is_in_window], is_glass[is_glass | ~is_in_window]
-    labels, keys = _labelled(draft, faces.part[facing], normals[facing] @ draft.view.camera.axes, is_glass)
-    chosen = labels >= 0
-    if not chosen.any():
-        return []
+    sizes = lengths(areas)
+    facing = np.flatnonzero(np.abs(areas[:, 2]) > EDGE_ON * sizes)
+    triangles, part, areas, sizes = triangles[facing], faces.part[facing], areas[facing], sizes[facing]
+    owner, is_glass = scene.owner[part], model.part_is_glass[part]
+    is_framed = is_window[owner]
+    is_glass[is_framed] = _are_panes(triangles[is_framed], sizes[is_framed], owner[is_framed], is_glass[is_framed])
+    labels, rows = np.where(is_glass, 0, -1).astype(np.int32), np.flatnonzero(~is_glass & ~is_framed)
+    normals = areas[rows] / sizes[rows, None] * -np.sign(areas[rows, 2:])  # toward the viewer
+    labels[rows], keys = _labelled(draft, part[rows], normals @ draft.view.camera.axes)
+
+    whole = _in_one_pattern(draft, owner, labels, keys)
+    regions_of = defaultdict(list)
+    for label, members in groups(whole[shown.component]):
+        if label > 0:
+            regions_of[label].append(draft.from_pixels(shown.region[members]))
+    chosen, unglazed = (labels >= 0) & (whole[owner] < 0), is_window.copy()
+    unglazed[scene.owner[model.part_is_glass]] = False
+    panes = _missing_panes(draft, np.flatnonzero(unglazed))
+    if chosen.any() or len(panes):
+        painted = np.vstack([triangles[chosen], panes]), np.append(labels[chosen], np.zeros(len(panes), np.int32))
+        for label, region in zip(*_regions_in_view(draft, *painted), strict=True):
+            regions_of[label].append(object_array([region]))
     found = []
-    for label, region in zip(*_regions_in_view(draft, triangles[facing[chosen]], labels[chosen]), strict=True):
-        polygons = polygons_in(shapely.difference(region, buried) if region.intersects(buried) else region)
+    for label, shapes in sorted(regions_of.items()):
+        polygons = above_ground(shapely.get_parts(np.concatenate(shapes)), buried)
         if len(polygons := polygons[shapely.area(polygons) > SMALLEST_AREA]):
             found.append(SeenSurface(*keys[label], polygons))
     return found
 
 
-def _glazed_in_one_piece(draft: SheetDraft) -> Bools:
-    """Tell which components are windows of which no solid is marked as glass. Their broad faces are their panes."""
-    model = draft.model
-    is_chosen: Bools = model.of("window") & (draft.view.kind != "plan")
-    is_chosen[model.scene.owner[model.part_is_glass]] = False
-    return is_chosen
+def above_ground(polygons: Shapes, buried: Shape) -> Shapes:
+    """Return the pieces of some polygons that the earth does not hide."""
+    if buried.is_empty or not (is_low := shapely.intersects(buried, polygons)).any():
+        return polygons
+    return np.append(polygons[~is_low], polygons_in(shapely.difference(polygons[is_low], buried)))
 
 
-def _breadths(triangles: Floats) -> Floats:
-    """Return the height of each triangle over its longest side."""
-    sides = triangles - np.roll(triangles, 1, axis=1)
-    breadths: Floats = lengths(np.cross(sides[:, 0], sides[:, 1])) / np.linalg.norm(sides, axis=2).max(1)
-    return breadths
+def _are_panes(triangles: Floats, areas: Floats, owner: Ints, is_glass: Bools) -> Bools:
+    """Tell which faces of windows are glass: those that are marked so, and the broad ones that cover those.
+
+    Where none of a window's solids is marked, all its broad faces are its panes.
+    """
+    sides = triangles - triangles[:, (1, 2, 0)]
+    broad = np.flatnonzero(
+        ~is_glass & (4 * areas**2 > NARROWEST_PANE**2 * np.einsum("ijk,ijk->ij", sides, sides).max(1))
+    )
+    is_pane = is_glass.copy()
+    for number, members in groups(owner[broad]):
+        glass, middles = triangles[is_glass & (owner == number), :, :2], triangles[broad[members], :, :2].mean(1)
+        is_over = ((middles > glass.min((0, 1))) & (middles < glass.max((0, 1)))).all(1) if len(glass) else True
+        is_pane[broad[members]] = is_over
+    return is_pane
 
 
-def _labelled(
-    draft: SheetDraft, part: Ints, normals: Floats, is_glass: Bools
-) -> tuple[Ints, list[tuple[str, str, Floats]]]:
-    """Return a number for each face, or -1, and each number's kind, material and normal. Glass is number 0."""
+def _missing_panes(draft: SheetDraft, windows: Ints) -> Floats:
+    """Return, in view space, two triangles behind each window. They show only where one sees through empty sashes."""
+    camera, panes = draft.view.camera, [np.zeros((0, 3, 3))]
+    for opening in (draft.model.openings[number] for number in windows.tolist()):
+        if opening.upright and not opening.ajar and abs(ahead := opening.across @ camera.axes[2, :2]) > EDGE_ON:
+            half = np.array([opening.width, np.sign(ahead) * opening.depth, opening.height]) / 2
+            panes.append(camera.to_view(opening.centre + PANE * half @ opening.axes))
+    found = np.concatenate(panes)
+    return found[found[:, :, 2].min(1) > 0]  # a section may cut a window
+
+
+def _in_one_pattern(draft: SheetDraft, owner: Ints, labels: Ints, keys: list[tuple[str, str, Floats]]) -> Ints:
+    """Return the label of each wall that shows one pattern all over, or -1. Its region then needs no painting.
+
+    A tone does, as a hairline would show between two walls.
+    """
+    shown, count = draft.projection.shown, len(draft.model.drawn)
+    lowest, highest = np.full(count, len(keys), np.int32), np.full(count, -1, np.int32)
+    np.minimum.at(lowest, owner, labels)
+    np.maximum.at(highest, owner, labels)
+    has_no_tone = np.array([draft.style.surfaces.get(kind, Infill()).tone == WHITE for kind, _, _ in keys])
+    is_whole = (lowest == highest) & (highest > 0) & has_no_tone[highest] & draft.model.of("wall")
+    is_whole[shown.component[shown.is_cut]] = False
+    return np.where(is_whole, highest, -1)
+
+
+def _labelled(draft: SheetDraft, part: Ints, normals: Floats) -> tuple[Ints, list[tuple[str, str, Floats]]]:
+    """Return a number for each face, or -1, and each number's kind, material and normal. Number 0 is kept for glass."""
     keys: list[tuple[str, str, Floats]] = [(GLASS, "", np.zeros(3))]
     numbers: dict[tuple[object, ...], int] = {}
-    labels, rows = np.where(is_glass, 0, -1).astype(np.int32), np.flatnonzero(~is_glass)
-    steps = np.rint(normals[rows] * NORMAL_STEPS).astype(np.int64)
-    planes = part[rows] * (4 * NORMAL_STEPS) ** 3 + steps @ (4 * NORMAL_STEPS) ** np.arange(3)
+    steps = np.rint(normals * NORMAL_STEPS).astype(np.int64)
+    planes = part * (4 * NORMAL_STEPS) ** 3 + steps @ (4 * NORMAL_STEPS) ** np.arange(3)
     _, first, plane = np.unique(planes, return_index=True, return_inverse=True)
     plane_labels = np.full(len(first), -1, np.int32)
     for index, row in enumerate(first.tolist()):
-        normal = normals[rows[row]]
-        if finish := _finish(draft, int(part[rows[row]]), normal):
+        normal = normals[row]
+        if finish := _finish(draft, int(part[row]), normal):
             if (key := (finish, *steps[row].tolist())) not in numbers:
                 numbers[key] = len(keys)
                 keys.append((*finish, normal))
             plane_labels[index] = numbers[key]
-    labels[rows] = plane_labels[plane]
-    return labels, keys
+    return plane_labels[plane], keys
 
 
 def _finish(draft: SheetDraft, part: int, normal: Floats) -> tuple[str, str] | None:
@@ -130,7 +177,8 @@ def _finish(draft: SheetDraft, part: int, normal: Floats) -> tuple[str, str] | N
         kind = "tile" if kind in MASONRY else kind  # in several languages one word means both brick and tile
         if kind in ("tile", "shingle", "metal") and normal[2] < FLAT:
             return kind, name
-        return ("roof", name) if category == "roof" else None
+        is_wanted = draft.view.level is None or "roof" in draft.style.surfaces  # for its slope, or for its tone
+        return ("roof", name) if category == "roof" and is_wanted else None
     if category not in CLAD or abs(normal[2]) > UPRIGHT or (kind == "metal" and category != "wall"):
         return None
     maker = draft.model.part_makers[part]
@@ -147,74 +195,96 @@ def _finish(draft: SheetDraft, part: int, normal: Floats) -> tuple[str, str] | N
 
 
 def _regions_in_view(draft: SheetDraft, in_view: Floats, labels: Ints) -> tuple[list[int], Shapes]:
-    """Return the labels that show, and their regions on paper, by painting their faces against the view's depths."""
-    projection, scale = draft.projection, draft.view.camera.pixels_per_metre
+    """Return the labels that show, and their regions on paper, by painting their faces against the view's depths.
+
+    Only the rows and columns of pixels that the faces touch are painted, closed up into a smaller image.
+    """
+    depth, scale = draft.projection.depth, draft.view.camera.pixels_per_metre
     triangles = in_view * (scale, scale, 1)
-    used = triangles[:, :, :2].reshape(-1, 2)
-    left, top = np.maximum(used.min(0), 0).astype(int)
-    right, bottom = np.maximum(np.ceil(used.max(0)), 0).astype(int)
-    painted = _painted(triangles - (left, top, 0), labels, projection.depth[top:bottom, left:right])
-    _keep_openings_clear(draft, painted, left, top)
+    columns, rows = (_close_up(triangles[:, :, axis], size) for axis, size in enumerate(depth.shape[::-1]))
+    if not len(columns) or not len(rows):
+        return [], object_array([])
+    painted = _painted(triangles, labels, depth, rows, columns)
+    if labels.any() and draft.view.kind != "plan":
+        _keep_openings_clear(draft, painted, rows, columns)
     shown, shapes = regions(painted)
-    return shown.tolist(), shapely.transform(shapes, lambda places: np.add(places, (left, top)) * draft.per_pixel)
+    # A stretch has a blank pixel at each end, so no corner lies where two stretches meet.
+    shifts = [np.append(kept, kept[-1] + 1) - np.arange(len(kept) + 1) for kept in (columns, rows)]
+
+    def opened(places: Floats) -> Floats:
+        x, y = places.astype(int).T
+        return np.asarray((places + np.column_stack([shifts[0][x], shifts[1][y]])) * draft.per_pixel)
+
+    return shown.tolist(), shapely.transform(shapes, opened)
 
 
-def _painted(triangles: Floats, labels: Ints, depth: Floats) -> Ints:
-    """Return for each pixel the label of the face that lies at its depth, or -1."""
-    painted = np.full(depth.shape, -1, np.int32)
+def _close_up(places: Floats, size: int) -> Ints:
+    """Return the pixels along one axis that (n, 3) corners span, and move the corners as if no others were there."""
+    first = (np.minimum(np.minimum(*places.T[:2]), places[:, 2]) - 1).clip(0, size).astype(int)
+    last = (np.maximum(np.maximum(*places.T[:2]), places[:, 2]) + 3).clip(0, size).astype(int)
+    is_kept = np.cumsum(np.bincount(first, minlength=size + 1) - np.bincount(last, minlength=size + 1)) > 0
+    places -= (np.cumsum(~is_kept) - ~is_kept)[first, None]
+    return np.flatnonzero(is_kept)
+
+
+def _painted(triangles: Floats, labels: Ints, depth: Floats, rows: Ints, columns: Ints) -> Ints:
+    """Return for some rows and columns of pixels the label of the face that lies at their depth, or -1."""
+    painted = np.full((len(rows), len(columns)), -1, np.int32)
     first_row, last_row = triangles[:, :, 1].min(1), triangles[:, :, 1].max(1)
-    for top in range(0, len(depth), BAND_ROWS):
+    edges = np.flatnonzero(np.diff(columns, prepend=-2, append=-2) != 1).tolist()
+    stretches = [slice(columns[start], columns[end - 1] + 1) for start, end in pairwise(edges)]
+    for top in range(0, len(rows), BAND_ROWS):
         band = slice(top, top + BAND_ROWS)
-        if (in_band := (last_row > band.start) & (first_row < band.stop)).any():
-            buffers = raster.Buffers(painted[band], depth[band] + np.float32(3 * TOUCH))
-            points = triangles[in_band].reshape(-1, 3) - (0, top, 0)
-            raster.paint_over(points, np.arange(len(points), dtype=np.int32).reshape(-1, 3), labels[in_band], buffers)
+        in_band = (last_row > band.start) & (first_row < band.stop)
+        buffers = raster.Buffers(painted[band], np.hstack([depth[rows[band], each] for each in stretches]))
+        points = triangles[in_band].reshape(-1, 3) - (0, top, 3 * TOUCH)
+        raster.paint_over(points, np.arange(len(points), dtype=np.int32).reshape(-1, 3), labels[in_band], buffers)
     return painted
 
 
-def _keep_openings_clear(draft: SheetDraft, labels: Ints, left: int, top: int) -> None:
+def _keep_openings_clear(draft: SheetDraft, labels: Ints, rows: Ints, columns: Ints) -> None:
     """Take a wall's label off any window or door that is flush with it."""
-    if draft.view.kind == "plan":
-        return
-    shown = draft.projection.shown
+    shown, owner = draft.projection.shown, draft.projection.owner
     is_opening = draft.model.scene.opening[shown.component]
-    boxes = np.maximum(shapely.bounds(shown.region[is_opening]) - (left, top, left, top), 0).astype(int)
-    owner = draft.projection.owner[top : top + labels.shape[0], left : left + labels.shape[1]]
-    for number, (x0, y0, x1, y1) in zip(shown.component[is_opening].tolist(), boxes.tolist(), strict=True):
-        inside = labels[y0:y1, x0:x1]
-        inside[(inside > 0) & (owner[y0:y1, x0:x1] == number)] = -1
+    boxes = shapely.bounds(shown.region[is_opening]).reshape(-1, 4)
+    spans = np.hstack([np.searchsorted(columns, boxes[:, ::2]), np.searchsorted(rows, boxes[:, 1::2])])
+    for number, (x0, x1, y0, y1) in zip(shown.component[is_opening].tolist(), spans.tolist(), strict=True):
+        if (inside := labels[y0:y1, x0:x1]).max(initial=0) > 0:
+            inside[(inside > 0) & (owner[rows[y0:y1, None], columns[x0:x1]] == number)] = -1
 
 
 def draw_surfaces(draft: SheetDraft, surfaces: list[SeenSurface]) -> None:
     """Give each surface the tone and the pattern of its material."""
-    pen, content = draft.style.pens.surface_pattern, draft.content
+    content, pens = draft.content, draft.style.pens
     for surface in surfaces:
         if not (infill := draft.style.surfaces.get(surface.kind)):
             continue
-        is_glass = surface.kind == GLASS
+        is_glass, pen = (
+            surface.kind == GLASS,
+            pens.floor_pattern if surface.kind in FLOOR_KINDS else pens.surface_pattern,
+        )
         content.paint(
             Layer.GLASS if is_glass else Layer.TONES, Swatch(infill._replace(pattern=None), pen), surface.polygons
         )
         in_legend = UPRIGHT_AXES * draft.per_metre / 1000
         if infill.pattern:
             enlargement = _enlargement(infill.pattern, in_legend)
-            axes = (in_legend if is_glass else _pattern_axes(draft, surface.normal)) * enlargement
+            axes = (in_legend if is_glass else _pattern_axes(draft, surface)) * enlargement
             in_legend = in_legend * enlargement
-            _hatch(draft, surface, _thinned(infill.pattern, axes), axes)
+            _hatch(draft, surface, pen, _thinned(infill.pattern, axes), axes)
             infill = infill._replace(pattern=_thinned(infill.pattern, in_legend))
         content.legend[legend_name(surface.kind)] = Swatch(infill, pen, in_legend)
 
 
-def _hatch(draft: SheetDraft, surface: SeenSurface, pattern: Pattern, axes: Floats) -> None:
+def _hatch(draft: SheetDraft, surface: SeenSurface, pen: Pen, pattern: Pattern, axes: Floats) -> None:
     x, y = draft.place(np.zeros(2), draft.model.levels[0].z)[0].tolist()  # so that courses meet at the corners
-    pen = draft.style.pens.surface_pattern
     draft.content.hatches.append(Hatch(Layer.SURFACES, pen, pattern, surface.polygons, axes, (x, y)))
 
 
-def _pattern_axes(draft: SheetDraft, normal: Floats) -> Floats:
+def _pattern_axes(draft: SheetDraft, surface: SeenSurface) -> Floats:
     """Return where on paper a millimetre goes that runs level along a surface, and one that runs up it."""
-    run = float(np.hypot(normal[0], normal[1]))
-    level = np.array([-normal[1] / run, normal[0] / run, 0]) if normal[2] < FLAT else np.array([1.0, 0, 0])
+    normal, run = surface.normal, float(np.hypot(*surface.normal[:2]))
+    level = np.array([-normal[1] / run, normal[0] / run, 0]) if normal[2] < FLAT else np.array([*surface.along, 0])
     axes: Floats = np.array([level, np.cross(normal, level)]) @ draft.view.camera.axes[:2].T * draft.per_metre / 1000
     return axes
 

@@ -162,6 +162,6 @@ def _draw_mark(draft: SheetDraft, layer: Layer, centre: Floats, ahead: Floats, v
     (x, y), pen = centre.tolist(), draft.style.pens.mark
     draft.content.symbols.append(PlacedSymbol(layer, _mark(layer, pen), (x, y), float(np.arctan2(ahead[1], ahead[0]))))
     draft.content.stroke(layer, pen, [(x - RADIUS, y), (x + RADIUS, y)])
-    letter = Text(layer, view.letter, x, y - LETTER_LIFT, draft.style.lettering.mark)
+    letter = Text(layer, view.mark(draft.style.words), x, y - LETTER_LIFT, draft.style.lettering.mark)
     draft.labels.write(letter, Text(layer, view.sheet, x, y + NUMBER_DROP, SMALLEST_SIZE))
     draft.labels.take(around(centre, POINT), is_lettered=True)

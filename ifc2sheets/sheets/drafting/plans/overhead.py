@@ -143,7 +143,7 @@ def _draw_high_windows(draft: SheetDraft, cut: float, next_floor: float) -> None
             )
             outline = shapely.geometrycollections([outline, *wall]).convex_hull
         proud = shapely.transform(outline, draft.place).buffer(2 * CLEAR_OF_WALLS, join_style="mitre")
-        outlines[number] = proud.boundary
+        outlines[number], draft.high_windows[number] = proud.boundary, shapely.bounds(proud)
     fine = pen._replace(dash=tuple(length / 2 for length in pen.dash))
     add_lines(
         draft, Layer.OVERHEAD, fine, for_dashes(object_array(list(outlines.values()))), np.array(list(outlines), int)

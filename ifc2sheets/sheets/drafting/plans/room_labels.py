@@ -9,7 +9,7 @@ import shapely
 from ....arrays import Floats, Shape
 from ....records import Room
 from ...display import Layer, Text
-from ...lettering import SMALLEST_SIZE, area_text, shortened, text_width
+from ...lettering import SMALLEST_SIZE, area_text, shortened, text_box, text_width
 from ..free_places import LabelArea
 from ..sheet_draft import SheetDraft
 
@@ -105,18 +105,27 @@ def _label(draft: SheetDraft, room: Room, region: Shape, openings: shapely.STRtr
     if best is None:
         return
     _, centre, layout = best
-    _write(draft, layout, *centre.tolist())
+    # The English name has chosen the place, so that no language changes which names fit.
+    name = draft.style.words.name(room.name or "")
+    _write(draft, layout, *centre.tolist(), dict(zip(_pieces(room.name or ""), _pieces(name), strict=False)))
     if room.name and layout.cost < NO_NAME_COST and not any(text.endswith("…") for text, _ in layout.rows):
-        draft.lettered[room.entity_id] = room.name
+        draft.lettered[room.entity_id] = name
+
+
+def _pieces(name: str) -> list[str]:
+    """Return what a row can hold of a name that we made up, which has a word and a number."""
+    return [name, *name.rpartition(" ")[::2]]
 
 
 def _height(layout: _Layout) -> float:
     return sum(size for _, size in layout.rows) * LEADING
 
 
-def _write(draft: SheetDraft, layout: _Layout, x: float, y: float) -> None:
+def _write(draft: SheetDraft, layout: _Layout, x: float, y: float, in_words: dict[str, str]) -> None:
     offset = -_height(layout) / 2
     for text, size in layout.rows:
         baseline, offset = offset + size * BASELINE, offset + size * LEADING
         at = (x + baseline, y) if layout.upward else (x, y + baseline)
-        draft.labels.write(Text(Layer.ROOMS, text, *at, size, upward=layout.upward))
+        english = Text(Layer.ROOMS, text, *at, size, upward=layout.upward)
+        draft.labels.take(text_box(english), is_lettered=True)
+        draft.content.texts.append(english._replace(text=in_words.get(text, text)))

@@ -1,10 +1,11 @@
-"""The hinge marks of opening sashes: two dashed lines that meet at the side on which a sash hangs."""
+"""The hinge marks of sashes and door leaves: two dashed lines that meet at the side on which one hangs."""
 
 import numpy as np
 import shapely
 
 from ....arrays import Floats, Shape, Shapes
 from ....model.contents import Sashes
+from ....model.openings.opening import Opening
 from ...display import Layer
 from ..patterns.cut_faces import polygons_in
 from ..patterns.surfaces import GLASS, SeenSurface
@@ -23,6 +24,7 @@ ORDERS = (("LEFT", "MIDDLE", "RIGHT"), ("TOP", "MIDDLE", "BOTTOM"))  # along tho
 WHOLLY_IN_VIEW = 0.9
 SQUARE_ON = 0.9  # the cosine between a window's width and the paper's
 RECTANGULAR = 0.95  # the share of its box that a sash fills
+HIGHEST_LEAF, DOOR_HEAD = 2.6, 0.05  # metres; a higher door may have a fanlight, and nothing tells where its leaf ends
 DASH = (1.2, 0.7)  # millimetres
 
 
@@ -30,12 +32,15 @@ def draw_hinge_marks(draft: SheetDraft, surfaces: list[SeenSurface]) -> None:
     """Mark the sashes of each window that faces the viewer, where its panes match the panels that the model states."""
     model, shown = draft.model, draft.projection.shown
     glass = next((each.polygons for each in surfaces if each.kind == GLASS), None)
-    if glass is None or not draft.style.shows(Layer.HINGES):
+    if not draft.style.shows(Layer.HINGES):
         return
-    panes, pen = shapely.STRtree(glass), draft.style.pens.swing._replace(dash=DASH)
-    for row in np.flatnonzero((draft.in_view > WHOLLY_IN_VIEW) & ~shown.is_cut).tolist():
-        product = model.products[shown.component[row]]
-        if product.sashes is None or product.placement is None:
+    panes, pen = shapely.STRtree([] if glass is None else glass), draft.style.pens.swing._replace(dash=DASH)
+    is_whole = (draft.in_view > WHOLLY_IN_VIEW) & ~shown.is_cut & model.scene.opening[shown.component]
+    for row in np.flatnonzero(is_whole).tolist():
+        product, entity = model.products[shown.component[row]], model.drawn[shown.component[row]].entity_id
+        if marks := _leaf_marks(draft, model.openings[shown.component[row]]):
+            draft.content.stroke(Layer.HINGES, pen, *marks, entity=entity)
+        if glass is None or product.sashes is None or product.placement is None:
             continue
         own_x = (model.frame.axes @ product.placement[:3, :3] @ product.sashes.mapping)[:, 0]
         rightward = float(draft.view.camera.axes[0] @ own_x / np.linalg.norm(own_x))
@@ -48,7 +53,20 @@ def draw_hinge_marks(draft: SheetDraft, surfaces: list[SeenSurface]) -> None:
             for way in np.reshape(HINGES.get(operation, []), (-1, 2)) * flip if _is_rectangle(sash) else ():
                 corners = np.array([way[::-1] - way, way, -way[::-1] - way])
                 path = (low + high) / 2 + corners * (high - low) / 2
-                draft.content.stroke(Layer.HINGES, pen, path, entity=model.drawn[shown.component[row]].entity_id)
+                draft.content.stroke(Layer.HINGES, pen, path, entity=entity)
+
+
+def _leaf_marks(draft: SheetDraft, door: Opening) -> list[Floats]:
+    """Return the mark of each shut leaf of a swinging door that faces the viewer."""
+    if not (door.hung and door.operation and "SWING" in (door.operation.kind or "")) or door.ajar:
+        return []
+    if door.height > HIGHEST_LEAF or abs(door.along @ draft.view.camera.axes[0, :2]) < SQUARE_ON:
+        return []
+    bottom, top, marks = draft.y_of(door.bottom), draft.y_of(door.top - DOOR_HEAD), []
+    for leaf in door.hung.leaves:
+        hinge, edge = draft.place(door.hung.placed(leaf.hinge + np.array([(0, 0), (leaf.reach, 0)])))[:, 0]
+        marks.append(np.array([(edge, top), (hinge, (top + bottom) / 2), (edge, bottom)]))
+    return marks
 
 
 def _is_rectangle(sash: Shape) -> bool:
