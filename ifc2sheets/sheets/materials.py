@@ -128,5 +128,7 @@ def material_title(name: str) -> str:
     if others and _LIBRARY_CLASS.fullmatch(first):
         return (named or others)[-1]
     return (
-        f"{first}{' ' if others[0] in named and material_kind(first) != kind else ', '}{others[0]}" if others else first
+        f"{first}{' ' if others[0] in named and material_kind(first) not in (kind, PLAIN) else ', '}{others[0]}"
+        if others
+        else first
     )

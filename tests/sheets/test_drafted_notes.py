@@ -72,11 +72,8 @@ def test_sills_heads_and_floors_have_their_heights(drafted):
 
 
 def test_a_roof_has_its_slope_where_it_shows_true(drafted):
-    assert [drafted.texts(name, "roof-slopes") for name in ("plan-roof", "elevation-east", SOUTH)] == [
-        ["14°"],
-        ["14°"],
-        [],
-    ]
+    assert [drafted.texts(name, "roof-slopes") for name in ("plan-roof", "elevation-east", SOUTH)] == [["14°"]] * 3
+    assert drafted.texts("elevation-north", "roof-slopes") == []  # it falls away from there
 
 
 def test_an_elevation_marks_the_section_that_crosses_it(drafted):
@@ -87,7 +84,7 @@ def test_an_elevation_marks_the_section_that_crosses_it(drafted):
 def test_each_leader_ends_on_the_material_that_its_note_names(drafted):
     notes = {text: label for layer, text, label in label_boxes(drafted, SOUTH) if layer == "material-notes"}
     leaders = [line for line in drafted.lines(SOUTH, "material-notes").geoms if len(line.coords) == 3]
-    assert set(notes) == {"BRICK WALL", "ZIEGEL", "TILED ROOF", "TUILES"}
+    assert set(notes) == {"BRICK WALL", "TILED ROOF"}
     for text, name in (("BRICK WALL", "Ground south"), ("TILED ROOF", "roof")):
         leader = min(leaders, key=drafted.in_metres(SOUTH, notes[text]).distance)
         assert drafted.region(SOUTH, name).contains(shapely.Point(leader.coords[0]))

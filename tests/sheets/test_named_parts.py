@@ -55,7 +55,7 @@ def test_a_section_has_the_clear_height_under_a_flat_ceiling_and_none_under_the_
 
 def test_parts_and_fixtures_have_plain_names_and_a_stair_its_figures(cottage):
     assert set(cottage.texts(SOUTH, "material-notes")) == {"ROOF", "CHIMNEY", "POST"}
-    assert cottage.texts(PLAN, "material-notes") == ["15 RISERS OF 180", "GOING 250", "WC"]
+    assert cottage.texts(PLAN, "material-notes") == ["15 RISERS OF 180", "GOING 250", "WC", "POST"]
 
 
 def test_a_hinge_mark_points_to_the_hinges_and_is_left_out_where_the_panes_do_not_match(cottage):

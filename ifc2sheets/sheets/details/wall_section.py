@@ -151,7 +151,7 @@ class WallSection(Detail):
         is_top = np.abs(shapely.bounds(caps.polygons)[:, 1] - top) < SAME_HEIGHT
         if model.of("wall")[draft.projection.cap_owner[is_top]].any():
             heights.append(NamedHeight(words("Top of wall"), float(-top - draft.view.camera.corner[1])))
-        return heights + model.roof_levels
+        return heights + [NamedHeight(level_name(draft, name), z) for name, z in model.roof_levels]
 
 
 def _draw_break_lines(draft: SheetDraft, shapes: Shapes, band: Rectangle, shift: float) -> None:
