@@ -95,10 +95,10 @@ def steps(times: int, url: str) -> Iterator[Step]:
     yield Step(of_items, "verify tables", "ifc2sheets.records", "m.verify('tables')")
     yield Step(of_items, "screen set --model random -o screened", EVALUATE, "m.screen('set', 'random', 'screened')")
     yield Step(
-        f"{items // 8} items",
-        f"compose short {server} -o composed",
+        f"{figures} figures",
+        f"compose figures {server} -o composed",
         EVALUATE,
-        f"m.compose('short', 'instant', 'composed', asking={asking})",
+        f"m.compose('figures', 'instant', 'composed', asking={asking})",
     )
     yield Step(
         of_buildings,

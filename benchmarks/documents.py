@@ -8,6 +8,8 @@ import pymupdf
 
 from ifc2sheets.records import read_building
 
+from .instant_server import FINDING
+
 LETTER = (612, 792)  # points
 
 
@@ -40,8 +42,9 @@ def write_paper(building: Path, path: Path, figures: int) -> None:
     with pymupdf.open() as paper, pymupdf.open(building / "sheets.pdf") as sheets:
         for number in range(1, figures + 1):
             page = paper.new_page(width=LETTER[0], height=LETTER[1])
-            page.show_pdf_page(pymupdf.Rect(72, 72, 540, 400), sheets, 1 + number % (len(sheets) - 1))
-            page.insert_text((72, 420), f"Figure {number}. One sheet of the office block.", fontsize=9)
-            text = f"Figure {number} shows that each office has one window. " + "The block has a plain grid. " * 40
-            page.insert_textbox((72, 450, 540, 740), text, fontsize=10)
+            foot = 300 + 7 * number  # what is in one place on every page would be taken for a running title
+            page.show_pdf_page(pymupdf.Rect(72, 72, 540, foot), sheets, 1 + number % (len(sheets) - 1))
+            page.insert_text((72, foot + 20), f"Figure {number}. One sheet of the office block.", fontsize=9)
+            text = f"Figure {number} shows that {FINDING}. " + "The block has a plain grid. " * 40
+            page.insert_textbox((72, foot + 50, 540, 740), text, fontsize=10)
         paper.save(path)
