@@ -44,10 +44,10 @@ def steps(times: int, url: str) -> Iterator[Step]:
         "m.write_contact_sheet('block', 'contact.pdf')",
     )
     yield Step(
-        f"{storeys} pages",
-        f"pages block/sheets.pdf --pages 1-{storeys} -o pages",
+        f"{times} page",
+        f"pages block/sheets.pdf --pages 1-{times} -o pages",
         NATURAL,
-        f"m.write_pages('block/sheets.pdf', 'pages', '1-{storeys}')",
+        f"m.write_pages('block/sheets.pdf', 'pages', '1-{times}')",
     )
     yield Step(
         of_storeys,

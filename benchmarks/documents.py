@@ -39,12 +39,12 @@ def write_annotations(building: Path, folder: Path) -> None:
 
 def write_paper(building: Path, path: Path, figures: int) -> None:
     """Write a paper that has on each page one of a building's drawings, its caption, and a paragraph about it."""
-    with pymupdf.open() as paper, pymupdf.open(building / "sheets.pdf") as sheets:
+    images = sorted(building.glob("images/*.png"))
+    with pymupdf.open() as paper:
         for number in range(1, figures + 1):
             page = paper.new_page(width=LETTER[0], height=LETTER[1])
-            foot = 300 + 7 * number  # what is in one place on every page would be taken for a running title
-            page.show_pdf_page(pymupdf.Rect(72, 72, 540, foot), sheets, 1 + number % (len(sheets) - 1))
-            page.insert_text((72, foot + 20), f"Figure {number}. One sheet of the office block.", fontsize=9)
+            page.insert_image(pymupdf.Rect(72, 72, 540, 400), filename=images[number % len(images)])
+            page.insert_text((72, 420), f"Figure {number}. A drawing of the office block.", fontsize=9)
             text = f"Figure {number} shows that {FINDING}. " + "The block has a plain grid. " * 40
-            page.insert_textbox((72, foot + 50, 540, 740), text, fontsize=10)
+            page.insert_textbox((72, 450, 540, 740), text, fontsize=10)
         paper.save(path)

@@ -46,7 +46,10 @@ def _reasons(exported: Exported, warnings: list[str], progress: Progress) -> dic
             waiting[row.answer.building_id].append(row)
     shapes = {origin.building_id: origin.geometry_sha256 for origin in exported.parent.about.buildings}
     reasons: dict[str, str | None] = {}
-    builds = ancestors_of(exported.parent.path).buildings if waiting else []
+    needless = {origin.lock_sha256 for origin in exported.parent.about.buildings if origin.building_id not in waiting}
+    builds = [
+        build for build in ancestors_of(exported.parent.path).buildings if waiting and build.sha256 not in needless
+    ]
     for done, build in enumerate(builds):
         progress("Finding reasons", done, len(builds))
         folder = read_building(build.path)

@@ -88,8 +88,7 @@ def make_items(
         load_items(paths[0], folder, progress)
         return read_set(folder)
 
-    progress("Reading buildings", 0, 0)
-    sources = read_sources(paths, reviewed_only)
+    sources = read_sources(paths, reviewed_only, progress)
     _check_sources(sources, suite, reviewed_only)
     count = count or SUITES[suite].default_count
     sample = QuestionSample(sources, count, str(seed), paired, embedding, progress, design, counts, building_share)
@@ -98,12 +97,12 @@ def make_items(
     if_given = {"embedding": embedding, "families": counts, "building_share": building_share}
     about = About(
         suite=suite,
-        source_kind=sources[0].folder.building.source.kind,
+        source_kind=sources[0].origin().source.kind,
         options=options | {name: value for name, value in if_given.items() if value},
         framing=framing if SUITES[suite].is_framed else None,
         negatives=negatives if SUITES[suite].has_negatives else None,
         buildings=[source.origin() for source in sources],
-        copies=group_copies(source.folder.path for source in sources),
+        copies=group_copies(source.path for source in sources),
         notes=sample.notes,
     )
     _write_fair_families(folder, sample, about)
@@ -181,7 +180,7 @@ def _write_fair_families(output: Path, sample: QuestionSample, about: About) -> 
         about.caveats = list(_caveats(sample.sources, entries))
         siblings = _siblings_shown(entries)
         about.siblings = [sibling.origin() for sibling in siblings]
-        parents = [source.folder.path for source in (*sample.sources, *siblings)]
+        parents = [source.path for source in (*sample.sources, *siblings)]
         write_set(folder, about, [entry.item for entry in entries], [entry.answer for entry in entries], parents)
 
 

@@ -15,13 +15,14 @@ from PIL import Image, ImageOps
 from ifc2sheets.arrays import Floats, Ints, Shape
 from ifc2sheets.errors import InputError
 from ifc2sheets.folders.opening import open_folder
-from ifc2sheets.records import BuildingFolder, Drawing, Target, read_building
+from ifc2sheets.records import BuildingFolder, Component, Drawing, Target, read_building
 from ifc2sheets.records.building import folders_in, sibling_folders
 from ifc2sheets.records.copies import split_key
 from ifc2sheets.records.corrections import APPLIED
 from ifc2sheets.records.lock import LOCK, sha256
-from ifc2sheets.records.reviews import read_reviews
+from ifc2sheets.records.reviews import Reviews, read_reviews
 from ifc2sheets.records.schema import Edit
+from ifc2sheets.runtime.progress import Progress, silent
 
 from ..sets import BuildingOrigin
 
@@ -39,6 +40,7 @@ TOUCHING = 2.0  # pixels; shapes that are closer than this are drawn as one
 SQUARE = 8  # pixels a side; a hairline still darkens a square of this size
 HAIRLINE_DARKNESS = 40  # of 255, for a square; figures and marks make it darker
 CONTENT_MARGIN = 0.008  # of the long side, so that no line seems to be cut off
+MOST_HELD = 50  # buildings; of more, only those that a set draws on are kept in memory
 WIDEST_DOORWAY = 1.5  # metres; a gap up to this wide still encloses a room
 LEAST_ENCLOSED = 0.1  # of the area that the walls spread over. A building encloses over half, and a fragment nothing
 
@@ -225,15 +227,10 @@ class SourceBuilding:
     def __init__(
         self, folder: BuildingFolder, reviewed_only: bool = False, parent: "SourceBuilding | None" = None
     ) -> None:
-        self.folder, self.id, self.reviewed_only = folder, folder.building.building_id, reviewed_only
+        self.folder, self.path, self.id = folder, folder.path, folder.building.building_id
+        self.is_ifc, self.reviewed_only = folder.building.source.kind == "ifc", reviewed_only
         self.parent: SourceBuilding = parent or self  # its items count for this, whose reviews hold for it too
-        self.reviews = read_reviews(folder)
-        self.components = {component.entity_id: component for component in self.reviews.components()}
-        self.all_sheets: dict[str, SourceDrawing] = {
-            drawing.drawing_id: SourceDrawing(self, drawing) for drawing in folder.building.drawings
-        }
-        for target in folder.targets:
-            self._place(target, self._allows(target) and not target.doubtful)
+        self._origin: BuildingOrigin | None = None
         self.remarks: dict[str, None] = {}  # why it supplies fewer items than it might, in the order found
         self.left_out = None
         if self.reviews.building_rejected:
@@ -242,9 +239,45 @@ class SourceBuilding:
             self.left_out = "a reviewer has corrected it, so build it again"
         elif self.is_ifc and not parent and not any(map(_encloses_rooms, self._all_plans())):
             self.left_out = "it is only a fragment, whose walls enclose no rooms"
-        unused = self.all_sheets if self.left_out else self.reviews.unused_drawings
-        used = parent.sheets if parent else self.all_sheets
-        self.sheets: dict[str, SourceDrawing] = {name: self.all_sheets[name] for name in used if name not in unused}
+
+    def put_away(self) -> None:
+        """Free its records, of some 10 MB, until they are next needed. No question may hold one of its drawings yet."""
+        self._origin = self.origin()
+        for sheet in self.__dict__.get("all_sheets", {}).values():
+            sheet.__dict__.clear()  # they and their targets hold each other
+        for name in ("folder", "reviews", "components", "all_sheets", "sheets"):
+            self.__dict__.pop(name, None)
+
+    @cached_property
+    def folder(self) -> BuildingFolder:
+        """Its records."""
+        return read_building(self.path)
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        """What reviewers have decided on it."""
+        return read_reviews(self.folder)
+
+    @cached_property
+    def components(self) -> dict[str, Component]:
+        """Its components, by entity_id."""
+        return {component.entity_id: component for component in self.reviews.components()}
+
+    @cached_property
+    def all_sheets(self) -> dict[str, SourceDrawing]:
+        """Its drawings, by drawing_id."""
+        sheets = {drawing.drawing_id: SourceDrawing(self, drawing) for drawing in self.folder.building.drawings}
+        for target in self.folder.targets:
+            self._place(sheets[target.drawing_id], target, self._allows(target) and not target.doubtful)
+        return sheets
+
+    @cached_property
+    def sheets(self) -> dict[str, SourceDrawing]:
+        """Those of its drawings that questions may show."""
+        if self.left_out:
+            return {}
+        used = self.parent.sheets if self.is_sibling else self.all_sheets
+        return {name: self.all_sheets[name] for name in used if name not in self.reviews.unused_drawings}
 
     def _all_plans(self) -> Iterator[SourceDrawing]:
         return (sheet for sheet in self.all_sheets.values() if sheet.is_plan)
@@ -275,8 +308,8 @@ class SourceBuilding:
         read = (SourceBuilding(read_building(path), self.reviewed_only, self) for path in paths)
         return [sibling for sibling in read if not sibling.left_out]
 
-    def _place(self, target: Target, allowed: bool) -> None:
-        sheet, component = self.all_sheets[target.drawing_id], self.components.get(target.entity_id)
+    def _place(self, sheet: SourceDrawing, target: Target, allowed: bool) -> None:
+        component = self.components.get(target.entity_id)
         category = target.category or (component.category if component else target.kind)
         of_its_kind = {"element": sheet.elements, "room": sheet.rooms}.get(target.kind, sheet.lines)
         of_its_kind[target.entity_id] = PlacedTarget(sheet, target, category, allowed)
@@ -291,19 +324,14 @@ class SourceBuilding:
         plans = self.of("plan")
         return [plan for plan in plans if plan.drawing.storey is not None] or plans
 
-    @property
-    def is_ifc(self) -> bool:
-        """Whether it was built from IFC, and not imported from published drawings."""
-        return self.folder.building.source.kind == "ifc"
-
     def remark(self, text: str) -> None:
         """Note a reason why it supplies fewer items. The reasons are shown if a set falls short."""
         self.remarks[text] = None
 
     def origin(self) -> BuildingOrigin:
         """Return what a set records about it."""
-        lock, corrections = self.folder.path / LOCK, self.folder.path / APPLIED
-        return BuildingOrigin(
+        lock, corrections = self.path / LOCK, self.path / APPLIED
+        return self._origin or BuildingOrigin(
             building_id=self.id,
             source=self.folder.building.source,
             lock_sha256=sha256(lock) if lock.is_file() else None,
@@ -355,20 +383,23 @@ def building_folders(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
-def read_sources(paths: Iterable[Path], reviewed_only: bool) -> list[SourceBuilding]:
+def read_sources(paths: Iterable[Path], reviewed_only: bool, progress: Progress = silent) -> list[SourceBuilding]:
     """Read the buildings, in the order of their ids. They must be unchanged, distinct and of one kind.
 
     A sibling that is named beside its parent is no building of its own.
     """
-    sources: dict[str, SourceBuilding] = {}
-    for path in building_folders(paths):
+    sources, siblings, folders = dict[str, SourceBuilding](), set[Path](), building_folders(paths)
+    for done, path in enumerate(folders):
+        progress("Reading buildings", done, len(folders))
         source = SourceBuilding(read_building(path), reviewed_only)
         open_folder(path)
         if source.id in sources:
-            other = sources[source.id].folder.path
+            other = sources[source.id].path
             raise InputError(f"{other} and {path} are both {source.id!r}; make one again with --building-id")
         sources[source.id] = source
+        siblings.update(sibling.resolve() for sibling in sibling_folders(source.folder))
+        if len(folders) > MOST_HELD:
+            source.put_away()
     if len({source.is_ifc for source in sources.values()}) > 1:
         raise InputError("A set holds one kind of source; make one from the IFC buildings and one from the published")
-    siblings = {path.resolve() for source in sources.values() for path in sibling_folders(source.folder)}
-    return [sources[name] for name in sorted(sources) if sources[name].folder.path.resolve() not in siblings]
+    return [sources[name] for name in sorted(sources) if sources[name].path.resolve() not in siblings]

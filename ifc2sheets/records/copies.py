@@ -84,12 +84,8 @@ def split_key(building: Building) -> str:
     return min((file.sha256 for file in building.source.files), default=building.building_id)
 
 
-def find_copies(buildings: list[Building]) -> dict[str, set[str]]:
+def find_copies(buildings: list[Traits]) -> dict[str, set[str]]:
     """Return, for each building, itself, its siblings, and those with the same file, GlobalIds or sizes."""
-    return _with_shared_features(list(map(traits_of, buildings)))
-
-
-def _with_shared_features(buildings: list[Traits]) -> dict[str, set[str]]:
     copies = {building.building_id: {building.building_id} for building in buildings}
     for kind, evidence in enumerate(EVIDENCE if buildings else ()):
         sizes = np.array([len(building.features[kind]) for building in buildings])
@@ -111,7 +107,7 @@ def group_copies(folders: Iterable[Path]) -> list[list[str]]:
 
 def group_by_traits(buildings: list[Traits]) -> list[list[str]]:
     """Do the same for buildings that have been read."""
-    related = [*_with_shared_features(buildings).values(), *_with_the_same_plan(buildings)]
+    related = [*find_copies(buildings).values(), *_with_the_same_plan(buildings)]
     groups = {frozenset(group) for group in join_overlapping(related).values()}
     return sorted(sorted(group) for group in groups if len(group) > 1)
 

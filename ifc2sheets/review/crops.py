@@ -1,16 +1,17 @@
 """The pictures of a contact sheet: a part of a drawing, with targets drawn over it."""
 
-import io
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import numpy as np
 import pymupdf
 import shapely
 from PIL import Image
 
 from ..records import Drawing, Target
 from ..rectangles import Box
+from ..sheets.writers.png import encode_png
 from .doubts import region
 
 Colour: TypeAlias = tuple[float, float, float]
@@ -48,11 +49,10 @@ class CardPicture:
         """Cut it from the image, at the resolution needed to print it this many points wide."""
         left, top = (max(0, min(int(value), size - 1)) for value, size in zip(box, image.size, strict=False))
         right, bottom = max(left + 1, min(int(box[2]), image.width)), max(top + 1, min(int(box[3]), image.height))
-        part, stream = image.crop((left, top, right, bottom)), io.BytesIO()
+        part = image.crop((left, top, right, bottom))
         scale = points * PIXELS_PER_POINT / (box[2] - box[0])
-        part.thumbnail((max(1, part.width * scale), max(1, part.height * scale)))
-        part.save(stream, "PNG", compress_level=1)
-        return cls(box, (left, top, right, bottom), stream.getvalue())
+        part.thumbnail((max(1, part.width * scale), max(1, part.height * scale)), Image.Resampling.HAMMING, 1)
+        return cls(box, (left, top, right, bottom), encode_png(np.asarray(part)))
 
     def place(self, page: Any, rect: Any, xref: int = 0) -> int:
         """Put it on a page. Return the number by which a later page can use the same image."""

@@ -23,14 +23,18 @@ FAMILIES: list[Family[ShortQuestion]] = [
     one_drawing.adjoining_rooms,
     one_drawing.doors_on_the_way,
 ]
+BUILDINGS_ASKED = 100  # or one for each item, if that is more. All their questions are made before any is chosen.
 WARNING_SHARE = 0.3  # for one constant reply. A count that ends within a round can leave a little over the aim.
 
 
 def short_answer(sample: QuestionSample) -> None:
     """Add questions of each family in turn to the sample."""
     wanted = sample.wanted(family.__name__ for family in FAMILIES)
+    usable = [source for source in sample.shuffled("short-answer") if not source.left_out]
+    chosen = set(usable[: max(sample.count, *(count or 0 for count in sample.families.values()), BUILDINGS_ASKED)])
+    sources = [source for source in sample.sources if source in chosen]
     sample.take_each(
-        in_turn(_questions(family, sample) for family in FAMILIES if family.__name__ in wanted),
+        in_turn(_questions(family, sources, sample) for family in FAMILIES if family.__name__ in wanted),
         "further questions could be answered from one image, or by a usual reply; more buildings give more",
     )
     sample.name_the_missing(family.__name__ for family in FAMILIES)
@@ -44,12 +48,14 @@ def short_answer(sample: QuestionSample) -> None:
 def short_answer_supply(source: SourceBuilding) -> dict[str, int]:
     """Return how many items of each family a set of this building alone can have."""
     sample = QuestionSample([source], count=0, seed="0", paired=False)
-    return {family.__name__: sum(1 for _ in _questions(family, sample)) for family in FAMILIES}
+    return {family.__name__: sum(1 for _ in _questions(family, [source], sample)) for family in FAMILIES}
 
 
-def _questions(family: Family[ShortQuestion], sample: QuestionSample) -> Iterator[ShortQuestion]:
+def _questions(
+    family: Family[ShortQuestion], sources: list[SourceBuilding], sample: QuestionSample
+) -> Iterator[ShortQuestion]:
     name = family.__name__
-    questions = [question for source in sample.sources for question in family(source, sample.rng(source.id, name))]
+    questions = [question for source in sources for question in family(source, sample.rng(source.id, name))]
     return balanced(questions, sample.rng(name, "balance"))
 
 

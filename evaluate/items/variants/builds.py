@@ -1,5 +1,6 @@
 """Finding the building folders whose drawings a variant is painted on."""
 
+import functools
 from pathlib import Path
 
 from ifc2sheets.errors import InputError
@@ -16,22 +17,30 @@ def matching_builds(origins: list[BuildingOrigin], folders: list[Path], advice: 
 
     Raises InputError, which ends with the advice, if one has none: its marks would lie on the wrong things.
     """
-    builds = [read_building(folder) for folder in folders]
-    hashes = [geometry_hash(build) for build in builds]
-    locks = [sha256(folder / LOCK) if (folder / LOCK).is_file() else None for folder in folders]
-    found = {}
-    for origin in origins:
-        named = [build.building.building_id == origin.building_id for build in builds]
-        fitting = [number for number, digest in enumerate(hashes) if digest == origin.geometry_sha256]
-        if not fitting and any(named):
+    locked = {sha256(folder / LOCK): folder for folder in folders if (folder / LOCK).is_file()}
+
+    @functools.cache
+    def name_and_hash(folder: Path) -> tuple[str, str]:
+        build = read_building(folder)
+        return build.building.building_id, geometry_hash(build)
+
+    def search(origin: BuildingOrigin) -> Path:
+        named = [folder for folder in folders if name_and_hash(folder)[0] == origin.building_id]
+        if fitting := [folder for folder in (*folders, *named) if name_and_hash(folder)[1] == origin.geometry_sha256]:
+            return fitting[-1]
+        if named:
             raise InputError(
-                f"{builds[named.index(True)].path} has other drawings or targets than the set was made from; "
+                f"{named[0]} has other drawings or targets than the set was made from; "
                 "build it from the same files, with the same release and no other option changed but --style"
             )
-        if not fitting:
-            raise InputError(f"No build of {origin.building_id} was found; {advice}")
-        _, _, build_number = max((locks[number] == origin.lock_sha256, named[number], number) for number in fitting)
-        build = builds[build_number]
+        raise InputError(f"No build of {origin.building_id} was found; {advice}")
+
+    found = {}
+    for origin in origins:
+        own = locked.get(origin.lock_sha256 or "")
+        build = read_building(own) if own else None
+        if not build or geometry_hash(build) != origin.geometry_sha256:
+            build = read_building(search(origin))
         open_folder(build.path)
         found[origin.building_id] = SourceBuilding(build)
     return found

@@ -10,12 +10,12 @@ import numpy as np
 from PIL import Image
 
 from ifc2sheets.arrays import Floats
-from ifc2sheets.records.copies import find_copies
+from ifc2sheets.records.copies import Traits, find_copies, traits_of
 from ifc2sheets.runtime.progress import Progress
 
 from ..images.whole_pictures import DRAWINGS, SMALLER_BY, WholePicture
 from ..questions import in_turn
-from ..sources import SourceBuilding
+from ..sources import MOST_HELD, SourceBuilding
 from .likeness import DECIMALS, amount_of_detail, clusters, describe
 from .usable_pictures import faces_no_window, pictures_of
 
@@ -28,16 +28,26 @@ class PictureCatalogue:
     """The usable pictures of some buildings, with how alike they are."""
 
     def __init__(self, sources: list[SourceBuilding], embedding: str | None, progress: Progress) -> None:
-        self.vectors = describe([picture for source in sources for picture in pictures_of(source)], embedding, progress)
-        self.copies = find_copies([source.folder.building for source in sources])
+        pictures, traits = list[WholePicture](), list[Traits]()
+        self.usable_buildings, self.without_views = set[str](), list[str]()
+        self._styles: dict[str, object] = {}
+        self._without_window: set[tuple[str, str]] = set()
+        for source in sources:
+            building = source.folder.building
+            pictures += pictures_of(source)
+            traits.append(traits_of(building))
+            self._styles[source.id] = building.options.get("style")
+            self._without_window |= {
+                (source.id, view.picture_id) for view in building.pictures if faces_no_window(source, view)
+            }
+            if source.sheets:
+                self.usable_buildings.add(source.id)
+            if not building.pictures:
+                self.without_views.append(source.id)
+            if len(sources) > MOST_HELD:
+                source.put_away()
+        self.vectors, self.copies = describe(pictures, embedding, progress), find_copies(traits)
         self._details: dict[WholePicture, float] = {}
-        self._styles = {source.id: source.folder.building.options.get("style") for source in sources}
-        self._without_window = {
-            (source.id, picture.picture_id)
-            for source in sources
-            for picture in source.folder.building.pictures
-            if faces_no_window(source, picture)
-        }
         self._by_kind: dict[str, list[WholePicture]] = defaultdict(list)
         self._by_building: dict[str, list[WholePicture]] = defaultdict(list)
         for picture in self.vectors:

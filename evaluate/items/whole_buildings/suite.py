@@ -23,7 +23,7 @@ def whole_buildings(sample: QuestionSample) -> None:
     for building, copies in catalogue.copies.items():
         if len(copies) > 1 and building == min(copies):
             sample.note(f"These seem to be one building, so no item shows two of them: {', '.join(sorted(copies))}")
-    if without_views := [source.id for source in sample.sources if not source.folder.building.pictures]:
+    if without_views := catalogue.without_views:
         sample.note(f"There are no perspectives of {some(without_views)}: build with --renders, or import photographs")
     uses_in_set = Counter[int]()
     sample.take_each(
@@ -36,7 +36,7 @@ def whole_buildings(sample: QuestionSample) -> None:
 def _family_questions(
     family: str, sample: QuestionSample, catalogue: PictureCatalogue, uses_in_set: Counter[int]
 ) -> Iterator[Question]:
-    buildings = [source.id for source in sample.shuffled(family) if source.sheets]
+    buildings = [source.id for source in sample.shuffled(family) if source.id in catalogue.usable_buildings]
     chooser = PictureChooser(catalogue, ARCHETYPES[family], buildings, sample.rng(family, "pictures"))
     rng, uses_in_family = sample.rng(family, "places and looks"), Counter[int]()
     for references, answer, others in chooser.questions():

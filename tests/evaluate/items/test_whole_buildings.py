@@ -270,3 +270,13 @@ def test_a_family_that_can_be_guessed_leaves_nothing_behind(town, tmp_path, monk
     assert any(note.startswith("odd_view is left out") for note in made.about.notes) and not verify(made.path)
     files = {path.relative_to(made.path).as_posix() for path in made.path.glob("*/*")}
     assert files == {"contact-sheets/odd_mixed-01.jpg", *(name for item in made.items for name in item.images)}
+
+
+@pytest.mark.parametrize("suite", ["categorical", "short-answer", "buildings"])
+def test_buildings_that_were_put_away_give_the_same_set(town, tmp_path, monkeypatch, suite):
+    held = make_items(town, tmp_path / "held", suite, count=4)
+    for module in ("sources", "whole_buildings.catalogue"):
+        monkeypatch.setattr(f"ifc2sheets.evaluate.items.{module}.MOST_HELD", 0)
+    assert not any("folder" in vars(source) for source in read_sources([town], False))
+    again = make_items(town, tmp_path / "again", suite, count=4)
+    assert (again.digest, again.about) == (held.digest, held.about)
