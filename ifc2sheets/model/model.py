@@ -12,6 +12,7 @@ from ..projection.project import Scene
 from ..records import Component
 from ..records.schema import Withheld
 from .contents import GridLine, Product
+from .floors.stairs import Treads
 from .floors.storeys import Level
 from .floors.surfaces import Floors
 from .frame import BuildingFrame
@@ -86,6 +87,11 @@ class Model:
         names = own_storey_titles([*storeys, *(each.name for each in self.roof_levels)])
         names |= {level.name for level in self.levels if level.inferred}
         return frozenset(names | {room.name for room in self.rooms.records if room.inferred and room.name})
+
+    @cached_property
+    def treads(self) -> dict[int, Treads]:
+        """Those of each stair."""
+        return {stair: Treads(self.triangles(stair)) for stair in np.flatnonzero(self.of("stair")).tolist()}
 
     def without_site(self) -> "Model":
         """Return the model with sheets that fit the building itself."""

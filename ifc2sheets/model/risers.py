@@ -6,7 +6,6 @@ import numpy as np
 import shapely
 
 from ..records.schema import Withheld
-from .floors.stairs import outline_of, treads
 from .model import Model
 
 EVEN, EVEN_SHARE = 0.006, 0.8  # metres by which risers may vary and still have one height; the share that must
@@ -18,7 +17,7 @@ SAME_GOING, SHORTEST_GOING = 0.002, 0.1
 
 def riser_height(model: Model, stair: int) -> float | None:
     """Return the height of a stair's risers, if it has enough of them and they are even."""
-    rises = np.diff([tread[0, 0, 2] for tread in treads(model.triangles(stair))])
+    rises = np.diff(model.treads[stair].heights)
     if len(rises) < FEWEST_STEPS or (np.abs(rises - np.median(rises)) < EVEN).mean() < EVEN_SHARE:
         return None
     return round(float(np.median(rises)), 4)
@@ -35,7 +34,7 @@ def miscounted_stairs(model: Model) -> list[Withheld]:
         # A flight may give its own number, or that of its whole stair.
         stated += [sum(map(min, flights)), max(map(max, flights))] if flights else []
         if stated and riser_height(model, stair):
-            found = len(treads(model.triangles(stair)))
+            found = len(model.treads[stair].faces)
             # The last riser may end at the floor above, and a plate may lie under the first.
             if all(abs(count - found) > 1 for count in stated):
                 reason = f"it has {found} treads, but the file states {stated[0]} risers"
@@ -56,15 +55,14 @@ def stair_figures(model: Model, stair: int) -> StairFigures | None:
     is_withheld = any(each.subject == model.drawn[stair].entity_id for each in model.withheld)
     if is_withheld or (riser := riser_height(model, stair)) is None:
         return None
-    faces = treads(model.triangles(stair))
-    heights = [float(tread[0, 0, 2]) for tread in faces]
+    heights, outlines = model.treads[stair].heights, model.treads[stair].outlines
     floors = np.array([z for level in model.levels for _, z in level.floors()])
     # Each end of a stair is a floor, or else one riser short of it.
     foot, head = (floors[np.abs(floors - z).argmin()] for z in (heights[0] - riser / 2, heights[-1] + riser / 2))
     count = round((head - foot) / riser)
-    is_whole = abs(head - foot - count * riser) < FINISH and len(faces) - 1 <= count <= len(faces) + 1
+    is_whole = abs(head - foot - count * riser) < FINISH and len(heights) - 1 <= count <= len(heights) + 1
     is_whole &= np.ptp(np.diff(heights)) < FINISH
-    strides = np.diff(shapely.get_coordinates(shapely.centroid([outline_of(tread) for tread in faces])), axis=0)
+    strides = np.diff(shapely.get_coordinates(shapely.centroid(outlines)), axis=0)
     is_straight = np.hypot(*np.diff(strides, axis=0).T) < SAME_GOING
     goings = np.hypot(*strides[1:][is_straight].T)
     has_going = len(goings) >= FEWEST_GOINGS and np.ptp(goings) < EVEN and goings.min() > SHORTEST_GOING

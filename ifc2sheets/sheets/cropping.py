@@ -38,17 +38,19 @@ def cropped(content: DisplayList, box: Box) -> DisplayList:
 
 def within(shapes: Shapes, window: Shape, dimension: int) -> tuple[Shapes, Ints]:
     """Return the pieces of the shapes that lie in a rectangle, and the shape that each comes from."""
-    boxes, limits = shapely.bounds(shapes).reshape(-1, 4), np.array(window.bounds)
+    boxes, limits = shapely.bounds(shapes).reshape(-1, 4), window.bounds
     near = np.flatnonzero(((boxes[:, :2] <= limits[2:]) & (boxes[:, 2:] >= limits[:2])).all(1))
     pieces = shapes[near]
-    crosses = ((boxes[near, :2] < limits[:2]) | (boxes[near, 2:] > limits[2:])).any(1)
-    if dimension == POLYGON:
-        pieces[crosses] = shapely.intersection(shapely.make_valid(pieces[crosses], method="structure"), window)
-    else:
-        pieces[crosses] = shapely.clip_by_rect(pieces[crosses], *limits)
-    parts, source = shapely.get_parts(pieces, return_index=True)
-    is_kept = (shapely.get_dimensions(parts) == dimension) & ~shapely.is_empty(parts)
-    return parts[is_kept], near[source[is_kept]]
+    if (crosses := ((boxes[near, :2] < limits[:2]) | (boxes[near, 2:] > limits[2:])).any(1)).any():
+        if dimension == POLYGON:
+            pieces[crosses] = shapely.intersection(shapely.make_valid(pieces[crosses]), window)
+        else:
+            pieces[crosses] = shapely.clip_by_rect(pieces[crosses], *limits)
+    while (shapely.get_type_id(pieces) > shapely.GeometryType.POLYGON).any():  # some are collections
+        pieces, source = shapely.get_parts(pieces, return_index=True)
+        near = near[source]
+    is_kept = (shapely.area(pieces) if dimension == POLYGON else shapely.length(pieces)) > 0
+    return pieces[is_kept], near[is_kept]
 
 
 def moved(content: DisplayList, right: float, down: float) -> DisplayList:

@@ -1,5 +1,6 @@
 """The steps of a stair or a ramp, and the line along which one walks them."""
 
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -45,6 +46,22 @@ def treads(triangles: Floats) -> list[Floats]:
             else:
                 found.append(tread)
     return found
+
+
+class Treads:
+    """One stair's treads and landings, lowest first. Several plans and notes ask for each of these."""
+
+    def __init__(self, triangles: Floats) -> None:
+        self.faces = treads(triangles)
+        self.heights = [float(each[0, 0, 2]) for each in self.faces]
+
+    @cached_property
+    def outlines(self) -> list[Shape]:
+        return [outline_of(each) for each in self.faces]
+
+    @cached_property
+    def steps(self) -> Floats:
+        return stair_steps(self.outlines, self.heights)
 
 
 def _area(faces: Floats) -> float:

@@ -8,7 +8,6 @@ import shapely
 from ...rectangles import Rectangle
 from ..display import Arc, DisplayList, Layer, Pen, PlacedSymbol, Symbol, Text, arc
 from ..drafting.labels import around, box_of
-from ..drafting.linework import for_dashes
 from ..drafting.sheet_draft import SheetDraft
 from ..lettering import SMALLEST_SIZE
 from ..style import WHITE
@@ -37,8 +36,7 @@ def _bubble(pen: Pen) -> Symbol:
 def draw_frame(draft: SheetDraft, box: Rectangle) -> shapely.LineString:
     """Draw a dashed frame with round corners, and return it."""
     frame = shapely.LineString(shapely.box(*box.grown(-CORNER)).buffer(CORNER, quad_segs=3).exterior)
-    pieces = [shapely.LineString(path) for path in draft.labels.broken(shapely.get_coordinates(frame))]
-    draft.content.stroke(Layer.CALLOUTS, FRAME_PEN, *map(shapely.get_coordinates, for_dashes(np.array(pieces))))
+    draft.content.stroke(Layer.CALLOUTS, FRAME_PEN, *draft.labels.broken(shapely.get_coordinates(frame)))
     return frame
 
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Shape
-from ...model.floors.stairs import treads
+from ...arrays import Floats, Shape, Shapes, object_array
 from ...model.model import Model
 from ...model.names import storey_title
 from ...model.risers import stair_figures
+from ...projection.tolerances import SNAP
 from ...rectangles import Rectangle
 from ..display import Layer, Text
 from ..drafting.compose import draw_fabric
@@ -33,7 +33,9 @@ from .extra import Detail, Regions, focused, on_paper, rooms_within, take_window
 
 SCALES = {False: (20, 25, 50, 100), True: (24, 32, 48, 96)}  # if imperial
 LEAST_ENLARGEMENT = 1.5
-MOST_PLANS = 3  # each costs about a hundredth of a small build's time
+MOST_PLANS = 3
+FEW_STOREYS = 3  # a set with no more gets one plan less, and so stays quick to make
+MOST_SPREAD = 2.0  # how many times the area of two neighbours their joint plan may take
 LONGEST_NAMES = 24  # characters, of the rooms in a title
 WET_FIXTURES = ("WC", "Urinal", "Bidet", "Bath", "Shower")  # a basin or a sink may stand in any room
 WET_NAMES = re.compile(
@@ -46,6 +48,7 @@ AROUND = 0.55  # what is shown around a room or a stair, which takes in its wall
 SWING = 1.0  # a door this far outside may swing into the picture
 NEIGHBOURS = 2 * AROUND + 0.2  # rooms and stairs that are this near share a plan, as their callouts would cross
 LONGEST_SIDE = 9.0
+INDOORS = 0.15  # a stair that is farther from every room is a garden's
 LARGEST_WET_ROOM = 40.0  # square metres; a larger room with a bath in it is something else, or several rooms
 LEAST_CLIMB, AT_THE_FLOOR = 1.2, 0.5
 ALIKE = 0.15  # two plans whose sizes agree to within about this repeat each other
@@ -85,7 +88,8 @@ class EnlargedPlan(Detail):
         whole = {number: piece for number, piece in pieces.items() if piece.area > LEAST_SHOWN * rooms[number].area}
         wet = [piece for number, piece in pieces.items() if model.rooms.records[number].entity_id in self.rooms]
         inner = shapely.box(*self.window.grown(-AROUND + SAME_HEIGHT))
-        stairs = [_number_treads(draft, stair) for stair in _stairs_inside(draft, inner)]
+        own = _stairs_inside(draft, inner)
+        stairs = [_number_treads(draft, stair) for stair in own]
         # Of stairs over each other, which may differ a little, the upper one is measured.
         upper = [
             each
@@ -96,6 +100,9 @@ class EnlargedPlan(Detail):
         label_rooms(draft, whole)
         if draft.style.shows(Layer.NUMBERS):
             tag_openings(draft)
+        shown = draft.projection.shown  # the note of a stair of which only a corner shows would seem to be the room's
+        is_noted = ~model.of("stair")[shown.component] | np.isin(shown.component, own)
+        draft.projection = replace(draft.projection, shown=shown._make(column[is_noted] for column in shown))
         draw_plan_notes(draft)
         draw_floor_levels(draft, whole or pieces)
         draw_frame(draft, on_paper(self.window, self.paper))
@@ -113,41 +120,40 @@ def _stairs_inside(draft: SheetDraft, inner: Shape) -> list[int]:
 
 def _number_treads(draft: SheetDraft, stair: int) -> Shape:
     """Number the treads that show, from the stair's foot. Return what all its treads cover, in view space."""
-    model, camera = draft.model, draft.view.camera
-    faces, figures = treads(model.triangles(stair)), stair_figures(model, stair)
-    corners = [camera.to_view(each)[:, :, :2].round(4) for each in faces]
-    if figures and figures.risers and draft.style.shows(Layer.NOTES):
-        heights = np.array([each[0, 0, 2] for each in faces])
-        floors = np.array([z for level in model.levels for _, z in level.floors()])
+    model, camera, treads = draft.model, draft.view.camera, draft.model.treads[stair]
+    outlines = shapely.transform(object_array(treads.outlines), camera.plan_to_view)
+    if (figures := stair_figures(model, stair)) and figures.risers and draft.style.shows(Layer.NOTES):
+        heights, floors = np.array(treads.heights), np.array([z for level in model.levels for _, z in level.floors()])
         foot = floors[np.abs(floors - heights[0] + figures.riser / 2).argmin()]
-        for points, z in zip(corners, heights.tolist(), strict=True):
+        places = _toward_ends(outlines)
+        columns, rows = (places * camera.pixels_per_metre).clip(0, (camera.width - 1, camera.height - 1)).astype(int).T
+        shows = np.abs(draft.projection.depth[rows, columns].T + heights[:, None] + camera.corner[2]) < SAME_HEIGHT
+        baselines = np.add(places * draft.per_metre, (0, SMALLEST_SIZE * CAP_HEIGHT / 2))
+        for z, its_places, is_seen in zip(heights.tolist(), baselines, shows, strict=True):
             if number := round((z - foot) / figures.riser):
-                _write_on_tread(draft, points.reshape(-1, 2), z, str(number))
-    return shapely.union_all(shapely.polygons(np.concatenate([np.zeros((0, 3, 2)), *corners])), grid_size=1e-4)
+                texts = (Text(Layer.NOTES, str(number), x, y, SMALLEST_SIZE) for x, y in its_places[is_seen].tolist())
+                draft.labels.write_first_free(texts)
+    return shapely.union_all(outlines, grid_size=SNAP / 10)
 
 
-def _write_on_tread(draft: SheetDraft, corners: Floats, z: float, number: str) -> None:
-    """Write near one end of a tread, clear of the arrow, if the plan sees the tread there."""
-    camera, outline = draft.view.camera, shapely.linestrings(corners).convex_hull
-    middle: Floats = shapely.get_coordinates(outline.centroid)[0]
-    along = max(
-        np.diff(shapely.get_coordinates(outline.oriented_envelope)[:3], axis=0), key=lambda side: np.hypot(*side)
-    )
-    along = along * (0.5 - NUMBER_INSET / np.hypot(*along)) * (1 if along.sum() > 0 else -1)
-    for point in (middle - along, middle + along, middle - along / 2, middle + along / 2):
-        column, row = np.clip(point * camera.pixels_per_metre, 0, (camera.width - 1, camera.height - 1)).astype(int)
-        if abs(draft.projection.depth[row, column] + z + camera.corner[2]) < SAME_HEIGHT:
-            x, y = (point * draft.per_metre).tolist()
-            text = Text(Layer.NOTES, number, x, y + SMALLEST_SIZE * CAP_HEIGHT / 2, SMALLEST_SIZE)
-            if draft.labels.write_first_free([text]):
-                return
+def _toward_ends(outlines: Shapes) -> Floats:
+    """Return (n, 4, 2) places on each tread that are clear of the arrow along the middle, the best first."""
+    corners = shapely.get_coordinates(shapely.oriented_envelope(outlines)).reshape(-1, 5, 2)
+    sides = np.diff(corners[:, :3], axis=1)
+    lengths = np.linalg.norm(sides, axis=2)
+    along = sides[np.arange(len(sides)), lengths.argmax(1)]
+    along *= ((0.5 - NUMBER_INSET / lengths.max(1)) * np.where(along.sum(1) > 0, 1, -1))[:, None]
+    middles = shapely.get_coordinates(shapely.centroid(outlines))
+    places: Floats = middles[:, None] + np.array([[-1], [1], [-0.5], [0.5]]) * along[:, None]
+    return places
 
 
 def plan_enlargements(
     model: Model, views: Sequence[PlannedView], paper: Paper, words: SheetWords
 ) -> Iterator[list[EnlargedPlan]]:
     """Yield the plans of the richest stairs and wet rooms, no two alike, at each scale from the largest down."""
-    chosen = _chosen(model, [view for view in views if view.level is not None and not view.supplementary])
+    storeys = [view for view in views if view.level is not None and not view.supplementary]
+    chosen = _chosen(model, storeys, MOST_PLANS if len(storeys) > FEW_STOREYS else MOST_PLANS - 1)
     for scale in (each for each in SCALES[paper.imperial] if each * LEAST_ENLARGEMENT <= paper.scale):
         own = replace(paper, scale=scale)
         plans = (_planned(model, *each, number, own, words) for number, each in enumerate(chosen, 1))
@@ -176,7 +182,7 @@ def _planned(
     )
 
 
-def _chosen(model: Model, plans: list[PlannedView]) -> list[tuple[PlannedView, _Subject]]:
+def _chosen(model: Model, plans: list[PlannedView], most: int) -> list[tuple[PlannedView, _Subject]]:
     """Take the subjects that show most first, and among them a stair and a wet room before a second of either."""
     fixtures = _wet_fixtures(model)
     found = [(view, each) for view in plans for each in _together(list(_subjects(model, view, fixtures)))]
@@ -192,7 +198,7 @@ def _chosen(model: Model, plans: list[PlannedView]) -> list[tuple[PlannedView, _
         )
         return new, subject.fixtures + len(subject.rooms) + len(set(subject.climbs)), repeats[subject.look]
 
-    while waiting and len(chosen) < MOST_PLANS:
+    while waiting and len(chosen) < most:
         chosen.append(waiting.pop(max(range(len(waiting)), key=lambda row: merit(waiting[row]))))
     return sorted(chosen, key=lambda pair: pair[0].level or 0)
 
@@ -210,8 +216,8 @@ def _subjects(model: Model, plan: PlannedView, fixtures: Floats) -> Iterator[_Su
     for stair in np.flatnonzero(model.of("stair") & model.framed & (tops - feet > LEAST_CLIMB)).tolist():
         starts = feet[stair] < floor + AT_THE_FLOOR and tops[stair] > floor + LEAST_CLIMB
         arrives = feet[stair] < floor - LEAST_CLIMB and tops[stair] > floor - AT_THE_FLOOR
-        if starts or arrives:
-            box = Rectangle(*model.bounds[stair, :, :2].ravel().tolist())
+        box = Rectangle(*model.bounds[stair, :, :2].ravel().tolist())
+        if (starts or arrives) and shapely.dwithin(rooms.footprints, shapely.box(*box), INDOORS).any():
             yield _Subject(box, climbs=("up",) * bool(starts) + ("down",) * bool(arrives))
     for room in np.flatnonzero(rooms.level == plan.level).tolist():
         footprint, name = rooms.footprints[room], (rooms.records[room].name or "").casefold().replace("_", " ")
@@ -228,7 +234,10 @@ def _together(subjects: list[_Subject]) -> list[_Subject]:
         for other in list(joined):
             box = Rectangle.around([subject.box, other.box])
             longest = max(LONGEST_SIDE, subject.box.width, subject.box.height, other.box.width, other.box.height)
-            if subject.box.gap(other.box) < NEIGHBOURS and max(box.width, box.height) <= longest:
+            is_handy = max(box.width, box.height) <= longest and box.area < MOST_SPREAD * (
+                subject.box.area + other.box.area
+            )
+            if is_handy and subject.box.gap(other.box) < NEIGHBOURS:
                 joined.remove(other)
                 rooms, climbs = other.rooms + subject.rooms, other.climbs + subject.climbs
                 subject = _Subject(box, rooms, climbs, other.fixtures + subject.fixtures)

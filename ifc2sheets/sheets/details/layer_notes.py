@@ -30,6 +30,8 @@ BETWEEN_NOTES = 3.0
 CLEAR = 4.0  # between a leader and what it runs along
 THINNEST_ACROSS, LEAST_LENGTH = 0.5, 2.0  # of a piece that gets a note
 PROBES = np.array([0.5, 0.7, 0.3, 0.85, 0.15, 0.93, 0.07])  # along a piece
+STEPS_CLEAR = (1, 2, 4)  # from a floor to the level part of its leader, in multiples of CLEAR
+SAMPLES = (np.arange(24) + 0.5) / 24  # along each leg of a leader
 STRUCTURE_COST, CROWDING_COST = 10.0, 100.0  # in millimetres of leader
 
 
@@ -49,7 +51,7 @@ class Bands(NamedTuple):
         return next((shift for (top, foot), shift in zip(*self, strict=True) if top <= y <= foot), None)
 
 
-class _Piece(NamedTuple):
+class Piece(NamedTuple):
     """What shows of one part's cut face."""
 
     part: int
@@ -65,7 +67,7 @@ class _Note(NamedTuple):
     path: Floats  # of the leader, up to the edge of the picture
 
 
-def _pieces(draft: SheetDraft) -> Iterator[_Piece]:
+def cut_pieces(draft: SheetDraft) -> Iterator[Piece]:
     """Yield the cut structure. Where parts overlap, the one that comes first shows, as in the hatching."""
     caps, camera, scene = draft.projection.caps, draft.view.camera, draft.model.scene
     rows, taken = np.flatnonzero(scene.structure[draft.projection.cap_owner]), list[Shape]()
@@ -78,14 +80,14 @@ def _pieces(draft: SheetDraft) -> Iterator[_Piece]:
         gradient = camera.axes[:2] @ build_up.normal
         if build_up.layers and (tilt := float(np.hypot(*gradient))) > LEAST_TILT:
             places = (build_up.faces - camera.corner @ camera.axes @ build_up.normal) / tilt
-            yield _Piece(part, draft.scaled(shape), gradient / tilt, places * draft.per_metre)
+            yield Piece(part, draft.scaled(shape), gradient / tilt, places * draft.per_metre)
         else:
-            yield _Piece(part, draft.scaled(shape), None, np.zeros(0))
+            yield Piece(part, draft.scaled(shape), None, np.zeros(0))
 
 
-def draw_layer_lines(draft: SheetDraft) -> None:
+def draw_layer_lines(draft: SheetDraft, pieces: list[Piece]) -> None:
     """Draw where each two layers meet, also where they have one hatch or are too thin for any."""
-    for piece in _pieces(draft):
+    for piece in pieces:
         if piece.across is not None:
             along = np.outer((-1, 1), perpendicular(piece.across)) * FAR * draft.per_metre
             lines = shapely.linestrings(piece.faces[1:-1, None, None] * piece.across + along)
@@ -94,11 +96,16 @@ def draw_layer_lines(draft: SheetDraft) -> None:
 
 
 def write_layer_notes(
-    draft: SheetDraft, whole: SheetDraft, frame: Rectangle, bands: Bands, column: tuple[float, float]
+    draft: SheetDraft,
+    whole: SheetDraft,
+    pieces: list[Piece],
+    frame: Rectangle,
+    bands: Bands,
+    column: tuple[float, float],
 ) -> None:
     """List each different build-up of `whole` once, between the picture's inner edge and the far side of a column."""
     inward, notes = 1 if column[1] > column[0] else -1, dict[object, _Note]()
-    shown = [(piece, part) for piece in _pieces(whole) for part in _in_bands(piece.shape, frame, bands)]
+    shown = [(piece, part) for piece in pieces for part in _in_bands(piece.shape, frame, bands)]
     for piece, shape in sorted(shown, key=lambda pair: -round(pair[1].area, 1)):
         category, rows = str(whole.model.category[whole.model.scene.owner[piece.part]]), _rows(whole, piece)
         if (
@@ -125,7 +132,7 @@ def _in_bands(shape: Shape, frame: Rectangle, bands: Bands) -> list[Shape]:
     return [part for part in parts if part.length > 2 * LEAST_LENGTH and 2 * part.area > THINNEST_ACROSS * part.length]
 
 
-def _rows(draft: SheetDraft, piece: _Piece) -> list[tuple[str, str]]:
+def _rows(draft: SheetDraft, piece: Piece) -> list[tuple[str, str]]:
     """Return the layers in their own order, or the one material, as far as the model names them."""
     names = material_names(draft.build_ups, draft.model, piece.part)
     if not names or (piece.across is None and len(names) > 1):  # the cut runs inside one of its layers
@@ -140,33 +147,43 @@ def _leader(
 ) -> Floats | None:
     """Return the best leader through a piece: level through a wall, and else plumb and then level."""
     left, top, right, bottom = shape.bounds
-    paths = []
-    for share in PROBES.tolist():
-        if is_wall:
-            y = top + share * (bottom - top)
-            paths.append(np.array([(left if inward > 0 else right, y), (edge, y)]))
-            continue
-        x = right - share * (right - left) if inward < 0 else left + share * (right - left)
-        met = shapely.get_coordinates(shape & shapely.LineString([(x, top), (x, bottom)]))[:, 1]
-        if len(met) == 2:
-            for start, end, way in ((met.max(), met.min(), -1), (met.min(), met.max(), 1)):
-                paths += [np.array([(x, start), (x, y), (edge, y)]) for y in end + way * CLEAR * np.array([1, 2, 4])]
-    if not paths:
-        return None
-    lines = np.array([shapely.LineString(path) for path in paths])
-    own = shapely.length(shapely.intersection(lines, shape))
-    through = shapely.length(shapely.intersection(lines, draft.cut_structure)) - own
-    nearest = np.abs(np.array([path[-1, 1] for path in paths])[:, None] - used).min(1, initial=np.inf)
-    costs = STRUCTURE_COST * through + CROWDING_COST * (nearest < CLEAR - 0.1)
+    if is_wall:
+        ys = top + PROBES * (bottom - top)
+        paths = np.stack([np.column_stack([np.full(len(ys), x), ys]) for x in (left if inward > 0 else right, edge)], 1)
+    else:
+        xs = (left + PROBES * (right - left)) if inward > 0 else (right - PROBES * (right - left))
+        plumbs = shapely.linestrings(np.stack([np.column_stack([xs, np.full(len(xs), y)]) for y in (top, bottom)], 1))
+        met = shapely.intersection(plumbs, shape)
+        spans = shapely.bounds(met[(shapely.get_num_points(met) > 1)]).tolist()
+        ways = [
+            (x, start, end + way * CLEAR * step)
+            for x, a, _, b in spans
+            for start, end, way in ((b, a, -1), (a, b, 1))
+            for step in STEPS_CLEAR
+        ]
+        if not ways:
+            return None
+        paths = np.array([[(x, start), (x, y), (edge, y)] for x, start, y in ways])
+    # The lengths inside of shapes are sampled, which costs far less than cutting the lines.
+    points = paths[:, :-1, None] + np.diff(paths, axis=1)[:, :, None] * SAMPLES[:, None]
+    steps = np.linalg.norm(np.diff(paths, axis=1), axis=2)[:, :, None] / len(SAMPLES)
+    shapely.prepare(shape)
+    is_own, is_solid = (
+        shapely.contains_xy(each, points[..., 0], points[..., 1]) for each in (shape, draft.cut_structure)
+    )
+    nearest = np.abs(paths[:, -1, 1:] - used).min(1, initial=np.inf)
+    costs = STRUCTURE_COST * (steps * (is_solid & ~is_own)).sum((1, 2)) + CROWDING_COST * (nearest < CLEAR - 0.1)
     if is_wall:  # where it has its whole thickness
+        own = is_own.sum((1, 2))
         costs += CROWDING_COST * (own.max() - own)
     else:
-        costs += [abs(path[1, 1] - path[0, 1]) / CLEAR for path in paths]
-    return paths[int(costs.round(1).argmin())]
+        costs += np.abs(paths[:, 1, 1] - paths[:, 0, 1]) / CLEAR
+    best: Floats = paths[costs.round().argmin()]
+    return best if shape.intersection(shapely.LineString(best[:2])).length else None
 
 
 def _in_order(
-    piece: _Piece, shape: Shape, path: Floats, rows: list[tuple[str, str]], is_wall: bool, inward: int
+    piece: Piece, shape: Shape, path: Floats, rows: list[tuple[str, str]], is_wall: bool, inward: int
 ) -> tuple[list[tuple[str, str]], Floats]:
     """Return the rows from the outside in or from the top down, and a dot for each layer that the leader passes."""
     start, end = path[:2]

@@ -31,6 +31,7 @@ PLUMB = 0.001
 LOWEST_ROOF = 2.0  # above the lowest floor
 OFF_THE_CUT, LEVEL = 0.1, 0.01
 POINTS_FOR_LAYERS, POINTS_FOR_WINDOW, POINTS_FOR_HEIGHT = 4.0, 2.0, 4.0
+POINTS_FOR_OPEN_AIR = 3.0  # behind another wall, it may be a lining, or the wall of a duct
 POINTS_FOR_ROOF, POINTS_FOR_EAVES = 3.0, 2.0  # at a gable, the layers of the roof are cut aslant
 
 
@@ -111,6 +112,14 @@ def _candidates(model: Model, build_ups: BuildUps, section: PlannedView) -> Iter
             points += POINTS_FOR_LAYERS * np.mean([len(each) > 1 for each in names])
             points += POINTS_FOR_WINDOW * np.tanh(((windows[:, 0] < right) & (windows[:, 1] > left)).sum())
             points += POINTS_FOR_ROOF * is_covered + POINTS_FOR_EAVES * is_eaves
+            outside = (left - walls[:, 2], walls[:, 0] - right)[side]
+            is_screen = (
+                (outside > 0)
+                & (outside < MOST_OUTSIDE)
+                & (walls[:, 1] < bottom.max())
+                & (walls[:, 3] > top.min() + LOWEST_ROOF / 2)
+            )
+            points -= POINTS_FOR_OPEN_AIR * (is_wall & is_screen).any()
             yield _Candidate(float(points), section, 1 - 2 * side, (left, right))
 
 

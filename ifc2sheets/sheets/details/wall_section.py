@@ -26,7 +26,7 @@ from ..lettering import CAP_HEIGHT, height_text, shortened, sill_and_head, text_
 from ..paper import Paper
 from ..views import PlannedView
 from .extra import Detail, Regions, focused, on_paper, rooms_within, take_over
-from .layer_notes import Bands, draw_layer_lines, write_layer_notes
+from .layer_notes import Bands, cut_pieces, draw_layer_lines, write_layer_notes
 from .wall_places import BEYOND, bands_of, find_wall
 
 SCALE = {False: 20, True: 24}  # if imperial
@@ -67,7 +67,7 @@ class WallSection(Detail):
         is_beyond = ~np.isin(strokes.role, (Role.CUT, Role.CUT_LIGHT)) & ~model.of(*WALLS, *INFILLS)[strokes.owner]
         draw_building(whole, is_beyond, earth.buried)
         whole.content.keep(lambda layer: layer is not Layer.BURIED)
-        draw_layer_lines(whole)
+        draw_layer_lines(whole, pieces := list(cut_pieces(whole)))
 
         draft, frame = replace(whole, content=DisplayList()), on_paper(self.window, self.paper)
         draft.poche = shapely.Polygon()  # the bands have moved it
@@ -79,14 +79,14 @@ class WallSection(Detail):
             take_over(draft, moved(cropped(whole.content, band), 0, shift))
         self._draw_heights(draft, frame, self._grade(whole, earth))
         inner, far = (frame.right, self.box.right) if self.inward > 0 else (frame.left, self.box.left)
-        write_layer_notes(draft, whole, frame, self.bands, (inner, far - self.inward * MARGIN))
+        write_layer_notes(draft, whole, pieces, frame, self.bands, (inner, far - self.inward * MARGIN))
         return draft
 
     def _draw_heights(self, draft: SheetDraft, frame: Rectangle, grade: list[NamedHeight]) -> None:
         """Name the floors, sills and heads on the outer side, and dimension between those that no break parts."""
         model, out, size = draft.model, -self.inward, draft.style.lettering.level
         edge, zero = frame.left if out < 0 else frame.right, model.levels[0].z - model.levels[0].height
-        off_datum = {name for level in model.levels for name in level.off_datum}
+        off_datum = {level_name(draft, name) for level in model.levels for name in level.off_datum}
         stops: dict[float, list[float]] = {}
         named: list[float] = []
         for name, z in (*self._heights(draft), *grade):

@@ -7,7 +7,7 @@ import shapely
 
 from ....arrays import Floats, Shape
 from ....model.floors.ramps import is_ramp
-from ....model.floors.stairs import LANDING, MOST_RISE, outline_of, ramp_steps, stair_steps, treads, walking_line
+from ....model.floors.stairs import LANDING, MOST_RISE, ramp_steps, walking_line
 from ...display import Layer, Text, arc, perpendicular
 from ...lettering import CAP_HEIGHT, SMALLEST_SIZE, text_box
 from ..sheet_draft import SheetDraft
@@ -39,15 +39,14 @@ def draw_stair_arrows(draft: SheetDraft) -> None:
         ground = model.ground.near(model.bounds[shown.component[k], :, :2]).max()
         is_climbed[k] = is_ramp(model.triangles(shown.component[k]), floors, float(ground))
     for number, region in zip(shown.component[is_climbed], shown.region[is_climbed], strict=True):
-        triangles, entity = model.triangles(number), model.drawn[number].entity_id
-        faces = treads(triangles) if model.category[number] == "stair" else []
-        outlines, heights = [outline_of(each) for each in faces], [float(each[0, 0, 2]) for each in faces]
-        steps, slope = (stair_steps(outlines, heights), None) if len(faces) > 1 else ramp_steps(triangles)
+        treads, entity = model.treads.get(int(number)), model.drawn[number].entity_id
+        outlines, heights = (treads.outlines, treads.heights) if treads else ([], [])
+        steps, slope = (treads.steps, None) if treads and len(heights) > 1 else ramp_steps(model.triangles(number))
         # Handrails and gaps may interrupt the region; the line is drawn across them.
         visible = shapely.buffer(draft.from_pixels(region), WIDEST_RAIL * draft.per_metre, quad_segs=2)
         covers = [(z, outline) for z, outline in zip(heights, outlines, strict=True) if z < cut]
         up = _unbroken(steps[(steps[:, 2] > floor) & (steps[:, 2] < cut)])
-        goes_on = len(faces) > 1 and len(up) > 2 and (steps[:, 2] >= cut).any()
+        goes_on = len(heights) > 1 and len(up) > 2 and (steps[:, 2] >= cut).any()
         for word, run in (
             ("UP", up[:-1] if goes_on and _break_line(draft, up, visible, entity) else up),
             ("DN", _unbroken(steps[steps[:, 2] <= floor][::-1])),
