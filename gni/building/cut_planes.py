@@ -34,6 +34,7 @@ OPENING_SATURATION = 0.6  # the third opening adds little
 COST_OFF_CENTRE, COST_OFF_CENTRE_SQUARED = 0.3, 6.0  # the first only breaks ties near the middle
 COST_AT_THE_END, END_ZONE = 5.0, 0.45  # within the last twentieth, a cut shows only a gable wall
 COST_NEAR_WALL, COST_IN_WALL = 0.6, 8.0  # times the logarithm of the wall's area
+COST_OF_LAST_RESORT = 1000.0  # no stair or window makes up for a cut along a wall, if there is any other
 SECTION_SPACING = 0.25  # of the building's length, between two sections that run the same way
 RICHER_SIDE_LEAD = 0.3  # the share of the openings by which one side must lead for the view to turn to it
 
@@ -87,8 +88,9 @@ def place_sections(model: Model) -> list[SectionPlane]:
     sizes = np.ptp(_box_of_walls(model), axis=0)[:2]
     sections: list[SectionPlane] = []
     for axis in np.argsort(sizes.round(2), kind="stable").tolist():
-        places, points, off_centre, _ = rate_places(model, axis)
+        places, points, off_centre, is_clear = rate_places(model, axis)
         points -= COST_OFF_CENTRE_SQUARED * off_centre**2 + COST_OFF_CENTRE * off_centre
+        points[~is_clear] -= COST_OF_LAST_RESORT
         for _ in range(2 if sections and sizes[axis] > LONG_BUILDING else 1):
             place = round(float(places[points.round(6).argmax()]), 3)
             sign = _richer_side(model, axis, place)

@@ -35,6 +35,7 @@ SCALES = {False: (20, 25, 50, 100), True: (24, 32, 48, 96)}  # if imperial
 LEAST_ENLARGEMENT = 1.5
 MOST_PLANS = 3
 FEW_STOREYS = 3  # a set with no more gets one plan less, and so stays quick to make
+VOID_PROBES = np.array([(x, y) for x in (0.15, 0.5, 0.85) for y in (0.15, 0.5, 0.85)])  # as shares of a stair's box
 MOST_SPREAD = 2.0  # how many times the area of two neighbours their joint plan may take
 LONGEST_NAMES = 24  # characters, of the rooms in a title
 WET_FIXTURES = ("WC", "Urinal", "Bidet", "Bath", "Shower")  # a basin or a sink may stand in any room
@@ -217,6 +218,9 @@ def _subjects(model: Model, plan: PlannedView, fixtures: Floats) -> Iterator[_Su
         starts = feet[stair] < floor + AT_THE_FLOOR and tops[stair] > floor + LEAST_CLIMB
         arrives = feet[stair] < floor - LEAST_CLIMB and tops[stair] > floor - AT_THE_FLOOR
         box = Rectangle(*model.bounds[stair, :, :2].ravel().tolist())
+        if arrives:  # unless the model has no hole for it in this floor
+            places = model.bounds[stair, 0, :2] + VOID_PROBES * (box.width, box.height)
+            arrives = (model.floors.under(places, floor + AT_THE_FLOOR) < floor - AT_THE_FLOOR).any()
         if (starts or arrives) and shapely.dwithin(rooms.footprints, shapely.box(*box), INDOORS).any():
             yield _Subject(box, climbs=("up",) * bool(starts) + ("down",) * bool(arrives))
     for room in np.flatnonzero(rooms.level == plan.level).tolist():

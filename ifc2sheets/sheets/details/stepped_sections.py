@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-import shapely
 
+from ...arrays import Shape
 from ...model.model import Model
 from ...projection.camera import Camera
 from ...rectangles import Rectangle
 from ..cropping import cropped
-from ..display import Layer
+from ..display import DisplayList, Layer
 from ..drafting.compose import draw_fabric
 from ..drafting.dimensions.heights import draw_sills_and_heads
 from ..drafting.dimensions.levels import draw_levels
@@ -32,6 +33,15 @@ PAST_BUILDING = 5.0  # millimetres, of the line at a step
 Begin = Callable[[PlannedView, Paper], tuple[SheetDraft, Regions]]
 
 
+class _Run(NamedTuple):
+    """One stretch of a stepped section."""
+
+    draft: SheetDraft
+    rooms: Regions
+    buried: Shape
+    fabric: DisplayList
+
+
 @dataclass(frozen=True, kw_only=True)
 class SteppedSection(Extra):
     """No one matrix gives depths from its cut, so it has no image or targets."""
@@ -40,61 +50,55 @@ class SteppedSection(Extra):
 
     def draw(self, begin: Begin, model: Model) -> SheetDraft:
         """Return the drawing without its title. `begin` projects a view of the model."""
-        camera, everything = self.view.camera, ~model.of("landscape")
+        camera = self.view.camera
         assert self.view.steps is not None
-        steps = camera.to_view(np.pad(self.view.steps, ((0, 0), (0, 1))))
-        stops, height = (
-            [0, *steps[:, 0].tolist(), camera.width / camera.pixels_per_metre],
-            camera.height / camera.pixels_per_metre,
-        )
-        runs = []
-        for depth, (left, right) in zip([0, *steps[:, 2].tolist()], pairwise(stops), strict=True):
-            own = replace(camera, corner=camera.corner + np.array([0, 0, depth]))
-            whole, rooms = begin(replace(self.view, camera=own, included=everything), self.paper)
-            _, buried = draw_fabric(whole, rooms)
-            window = Rectangle(left, 0, right, height)
-            run = focused(whole, window, self.paper)
-            run.building = whole.building
-            # The next projection paints over these.
-            run.projection = replace(
-                run.projection, owner=run.projection.owner.copy(), depth=run.projection.depth.copy()
-            )
-            strip = self.box._replace(left=left * run.per_metre, right=right * run.per_metre)
-            runs.append((run, rooms_within(rooms, window), buried, cropped(whole.content, strip)))
-        first = runs[0][0]
-        for run, _, _, fabric in runs:
-            run.content, run.labels = first.content, first.labels
-            take_over(first, fabric)
-        (_, top), (_, bottom) = first.building.tolist()
-        for x in (stop * first.per_metre for stop in stops[1:-1]):
-            pen = first.style.pens.grid._replace(width=first.style.pens.mark.width, grey=0)
-            first.content.stroke(Layer.CUT, pen, [(x, top - PAST_BUILDING), (x, bottom + PAST_BUILDING)])
-        for run, rooms, _, _ in runs:
-            label_rooms(run, rooms)
-        whole = _as_one([run for run, *_ in runs], stops)
-        draw_levels(whole)
-        draw_grids(whole)
-        for run, *_ in runs:
-            if run.style.shows(Layer.NUMBERS):
-                tag_openings(run)
-        widest, rooms, buried, _ = max(runs, key=lambda each: each[0].poche.area)
-        draw_sills_and_heads(widest)
-        widest.grade = first.grade  # the grade is named at the left end
-        draw_named_heights(widest, rooms)
-        draw_notes(widest, buried)
-        return first
+        starts, _, depths = camera.to_view(np.pad(self.view.steps, ((0, 0), (0, 1)))).T.tolist()
+        stops = [0, *starts, camera.width / camera.pixels_per_metre]
+        runs = [self._run(begin, model, *each) for each in zip([0, *depths], pairwise(stops), strict=True)]
+        draft = _as_one([run.draft for run in runs], stops)
+        for run in runs:
+            take_over(draft, run.fabric)
+            run.draft.content, run.draft.labels = draft.content, draft.labels
+        (_, top), (_, bottom), pens = *draft.building.tolist(), draft.style.pens
+        steps = ([(x * draft.per_metre, y) for y in (top - PAST_BUILDING, bottom + PAST_BUILDING)] for x in starts)
+        draft.content.stroke(Layer.CUT, pens.mark._replace(dash=pens.grid.dash), *steps)
+        for run in runs:
+            label_rooms(run.draft, run.rooms)
+        draw_levels(draft)
+        draw_grids(draft)
+        for run in runs if draft.style.shows(Layer.NUMBERS) else ():
+            tag_openings(run.draft)
+        richest = max(runs, key=lambda run: run.draft.poche.area)
+        richest.draft.grade = draft.grade  # which is named at the left end
+        draw_sills_and_heads(richest.draft)
+        with draft.optional("the named heights"):
+            draw_named_heights(richest.draft, richest.rooms)
+        with draft.optional("the notes of materials"):
+            draw_notes(richest.draft, richest.buried)
+        return draft
+
+    def _run(self, begin: Begin, model: Model, depth: float, span: tuple[float, float]) -> _Run:
+        """Cut the whole building at one depth, and keep the stretch between two steps."""
+        camera, (left, right) = self.view.camera, span
+        camera = replace(camera, corner=np.add(camera.corner, (0, 0, depth)))
+        whole, rooms = begin(replace(self.view, camera=camera, included=~model.of("landscape")), self.paper)
+        _, buried = draw_fabric(whole, rooms)
+        window = Rectangle(left, 0, right, camera.height / camera.pixels_per_metre)
+        draft, seen = focused(whole, window, self.paper), whole.projection
+        draft.building = whole.building
+        draft.projection = replace(
+            draft.projection, owner=seen.owner.copy(), depth=seen.depth.copy()
+        )  # they may be reused
+        strip = self.box._replace(left=left * draft.per_metre, right=right * draft.per_metre)
+        return _Run(draft, rooms_within(rooms, window), buried, cropped(whole.content, strip))
 
 
 def _as_one(runs: list[SheetDraft], stops: list[float]) -> SheetDraft:
-    """Return a draft that knows where each run shows the building, so that the level lines stop there."""
+    """Return an empty draft that knows where each run shows the building, so that the level lines stop there."""
     first = runs[0]
     columns = np.rint(np.multiply(stops, first.view.camera.pixels_per_metre)).astype(int).tolist()
     owner = np.hstack([run.projection.owner[:, a:b] for run, (a, b) in zip(runs, pairwise(columns), strict=True)])
-    whole = replace(
-        first, projection=replace(first.projection, owner=owner), poche=shapely.union_all([run.poche for run in runs])
-    )
-    whole.labels = first.labels
-    return whole
+    return replace(first, projection=replace(first.projection, owner=owner), content=DisplayList())
 
 
 def plan_stepped_section(model: Model, view: PlannedView, paper: Paper) -> SteppedSection:
