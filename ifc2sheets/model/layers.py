@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..projection.mesh import area_vectors, lengths
+from ..projection.piercing import reach_along
 from ..projection.project import Scene
 from ..records.schema import Withheld
 from .categories import STRUCTURE
@@ -53,15 +54,18 @@ def fit_layers(
             stated = frame.axes @ placement[:3, :3] @ layering.direction
         normal = areas[sizes.argmax()] / sizes.max()
         total = sum(layer.thickness for layer in layering.layers)
+        ways = np.array([normal] if stated is None else [stated, normal])
+        ends = reach_along(triangles.reshape(-1, 3), ways).T.tolist()
         # A short wall's largest face may be its end, and a sloping roof is often extruded straight up.
-        if stated is not None and abs(np.ptp(triangles @ stated) - total) <= abs(np.ptp(triangles @ normal) - total):
-            normal = stated
-        along = triangles @ normal
-        measured, face = float(np.ptp(along)), triangles[sizes.argmax()].mean(0)
+        normal, (first, last) = min(zip(ways, ends, strict=True), key=lambda each: abs(each[1][1] - each[1][0] - total))
+        measured, face = last - first, triangles[sizes.argmax()].sum(0) / 3
         agrees = not layering.are_shares and abs(measured - total) < SAME_THICKNESS
-        is_flat = measured < THICKEST and sizes[np.abs(areas @ normal) > FLAT * sizes].sum() > sizes.sum() / 2
-        if is_flat if layering.are_shares else abs(measured - total) <= THICKNESS_SLACK * total:
-            fits |= dict.fromkeys(parts, LayerFit(layering, normal, stated, (along.min(), along.max()), face, agrees))
+        if layering.are_shares:
+            does_fit = measured < THICKEST and sizes[np.abs(areas @ normal) > FLAT * sizes].sum() > sizes.sum() / 2
+        else:
+            does_fit = abs(measured - total) <= THICKNESS_SLACK * total
+        if does_fit:
+            fits |= dict.fromkeys(parts, LayerFit(layering, normal, stated, (first, last), face, agrees))
         if not agrees and not layering.are_shares:
             reason = f"its layers add up to {total * 1000:.0f} mm, and its shape measures {measured * 1000:.0f} mm"
             subject = component.record.entity_id

@@ -37,7 +37,7 @@ def gather_faces(mesh: Mesh, parts: Ints, camera: Camera) -> Faces:
     """Return the faces of these parts in view space."""
     counts = mesh.face_starts[parts + 1] - mesh.face_starts[parts]
     first_points = offsets(mesh.vertex_starts[parts + 1] - mesh.vertex_starts[parts])[:-1].astype(np.int32)
-    corners = mesh.faces[ranges(mesh.face_starts, parts)] + np.repeat(first_points, counts)[:, None]
+    corners = mesh.faces.take(ranges(mesh.face_starts, parts), axis=0) + np.repeat(first_points, counts)[:, None]
     return Faces(camera.to_view(mesh.points(parts)), corners, np.repeat(parts.astype(np.int32), counts))
 
 
@@ -60,7 +60,7 @@ def clip(faces: Faces, distance: Floats) -> tuple[Faces, Trace]:
     cuts = points[kept] + share[:, :, None] * (points[lost] - points[kept])
     new = (len(points) + np.arange(2 * len(crossing), dtype=np.int32)).reshape(-1, 2)
     pieces = [
-        (corners[count == 3], part[count == 3]),
+        (corners.compress(count == 3, axis=0), part[count == 3]),
         (np.column_stack([turned[:, 0], new])[tip_inside], part[crossing[tip_inside]]),
         (np.column_stack([new[:, 0], turned[:, 1:]])[~tip_inside], part[crossing[~tip_inside]]),
         (np.column_stack([new[:, 0], turned[:, 2], new[:, 1]])[~tip_inside], part[crossing[~tip_inside]]),

@@ -274,4 +274,4 @@ def sampled_pieces(
     arguments = np.ascontiguousarray(ends), needs_step, buffers, float(pixels_per_metre), hides
     rows = collect(lambda out: _sample(*arguments, out), 4 * len(ends) + 64, 3)
     edge = rows[:, 0].astype(int)
-    return stretches(ends[edge], rows[:, 1:]), edge
+    return stretches(ends.take(edge, axis=0), rows[:, 1:]), edge

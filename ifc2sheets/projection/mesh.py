@@ -38,12 +38,12 @@ class Mesh:
     def triangles(self, parts: Ints) -> tuple[Floats, Ints]:
         """Return the (n, 3, 3) corners of these parts' faces, and each face's part."""
         part = np.repeat(parts, self.face_starts[parts + 1] - self.face_starts[parts])
-        faces = self.faces[ranges(self.face_starts, parts)] + self.vertex_starts[part, None]
-        return self.vertices[faces], part
+        faces = self.faces.take(ranges(self.face_starts, parts), axis=0) + self.vertex_starts[part, None]
+        return self.vertices.take(faces, axis=0), part  # `take` copies rows several times as fast as indexing
 
     def points(self, parts: Ints) -> Floats:
         """Return the (n, 3) vertices of these parts."""
-        return self.vertices[ranges(self.vertex_starts, parts)]
+        return self.vertices.take(ranges(self.vertex_starts, parts), axis=0)
 
 
 def area_vectors(triangles: Floats) -> Floats:

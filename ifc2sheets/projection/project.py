@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, groups
 from . import raster, strokes
 from .camera import Camera
 from .candidates import front_faces, line_edges, may_show
@@ -14,7 +14,7 @@ from .caps import Caps, segments
 from .clip import Edges
 from .crossings import crossings
 from .hidden import BORDER, sampled_pieces, surfaces, visible_pieces
-from .mesh import LOOSE, SHARP, Mesh
+from .mesh import BATCH_FACES, LOOSE, SHARP, Mesh
 from .regions import PixelRuns, find_runs
 from .shown import Shown, measure_shown
 from .tolerances import SNAP
@@ -147,10 +147,16 @@ def _fine_strokes(
     distant: float,
 ) -> strokes.Strokes:
     cell, everything = strokes.COARSE_GRID_PIXELS / camera.pixels_per_metre, np.ones_like(scene.structure)
-    edges = line_edges(scene.mesh, contents.faces, parts, camera.reach, test, cell)
-    ends, edge = sampled_pieces(edges.ends, edges.kind == LOOSE, buffers, camera.pixels_per_metre, everything)
+
+    def shown_pieces(some: Ints) -> tuple[Floats, Ints]:
+        edges = line_edges(scene.mesh, contents.faces, some, camera.reach, test, cell)
+        ends, edge = sampled_pieces(edges.ends, edges.kind == LOOSE, buffers, camera.pixels_per_metre, everything)
+        return ends, scene.owner[edges.part[edge]]
+
+    batches = groups(np.cumsum(np.diff(scene.mesh.face_starts)[parts]) // BATCH_FACES)
+    ends, owner = map(np.concatenate, zip(*(shown_pieces(parts[rows]) for _, rows in batches), strict=True))
     role = np.where((ends[:, 0, 2] + ends[:, 1, 2]) / 2 < distant, strokes.Role.SEEN, strokes.Role.DISTANT)
-    return strokes.join_coarsely(ends, scene.owner[edges.part[edge]], role, camera)
+    return strokes.join_coarsely(ends, owner, role, camera)
 
 
 def _is_drawn(ends: Floats) -> Bools:

@@ -51,6 +51,10 @@ def view_contents(mesh: Mesh, parts: Ints, camera: Camera) -> ViewContents:
     cap_triangles, polygon = triangulate(caps.polygons)
     part = np.concatenate([caps.part[polygon], faces.part])
     order = np.argsort(part, kind="stable")
+    cap_corners = np.arange(3 * len(polygon), dtype=np.int32).reshape(-1, 3) + len(faces.points)
+    corners = np.concatenate([cap_corners, faces.corners]).take(order, axis=0)
+    points = np.concatenate([faces.points, on_cut_plane(cap_triangles).reshape(-1, 3)])
+    del faces  # a plan may cut a million faces of fittings
     viewed = ViewedFaces(
         mesh.vertices,
         mesh.faces,
@@ -59,7 +63,7 @@ def view_contents(mesh: Mesh, parts: Ints, camera: Camera) -> ViewContents:
         np.ascontiguousarray(np.column_stack([camera.axes, -camera.corner]), float),
         np.array([camera.pixels_per_metre, 0, 0], float),
         is_clipped,
-        np.concatenate([on_cut_plane(cap_triangles), faces.points[faces.corners]])[order],
+        points.take(corners, axis=0),
         offsets(np.bincount(part, minlength=len(is_clipped))),
         order < len(cap_triangles),
     )

@@ -243,6 +243,5 @@ def _hold_any(boxes: Floats, places: Floats) -> Bools:
     """Tell which boxes have one of the places between their sides in x, and one in y."""
     x, y = np.sort(places.T)
     left, bottom, _, right, top, _ = boxes.reshape(-1, 6).T
-    return (x.searchsorted(left) < x.searchsorted(right, "right")) & (
-        y.searchsorted(bottom) < y.searchsorted(top, "right")
-    )
+    holds_x = x.searchsorted(left) < x.searchsorted(right, "right")
+    return np.asarray(holds_x & (y.searchsorted(bottom) < y.searchsorted(top, "right")))

@@ -95,12 +95,12 @@ def _runs_on(category: Words, bounds: Floats, framed: Bools) -> Bools:
 def _clusters(bounds: Floats, gap: float) -> Ints:
     """Label boxes so that those within `gap` of each other, in plan, share a label."""
     corners = np.hstack([np.floor((bounds[:, 0, :2] - gap / 2) * 10), np.ceil((bounds[:, 1, :2] + gap / 2) * 10)])
-    widest = corners[(corners[:, 2:] - corners[:, :2]).prod(1).argmax()]
-    if ((corners[:, :2] < widest[2:]) & (corners[:, 2:] > widest[:2])).all():  # as a floor slab overlaps all else
-        return np.zeros(len(bounds), int)
     corners, box_of = np.unique(corners, axis=0, return_inverse=True)
     boxes = shapely.box(*corners.T)
     largest = corners[np.argsort(shapely.area(boxes))[-LARGEST_BOXES:], None]
+    meets_one = ((corners[:, :2] < largest[..., 2:]) & (corners[:, 2:] > largest[..., :2])).all(2).any(0)
+    if meets_one.all() and shapely.union_all(shapely.box(*largest[:, 0].T)).geom_type == "Polygon":
+        return np.zeros(len(bounds), int)  # as in most buildings, whose floors link all else
     is_within = ((corners[:, :2] > largest[..., :2]) & (corners[:, 2:] < largest[..., 2:])).all(2).any(0)
     islands = shapely.get_parts(shapely.union_all(boxes[~is_within]))
     island, box = shapely.STRtree(shapely.centroid(boxes)).query(islands, "intersects")
