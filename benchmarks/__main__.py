@@ -18,11 +18,11 @@ COPIES_FOR_500_MB = 44
 INSTITUTE, INSTITUTE_SIZE = "ac20-institute-var-2.ifc", (50.0, 15.0)
 
 
-def _build(model: Path, work: Path, repeats: int = 1) -> tuple[float, float]:
+def _build(model: Path, work: Path, *options: str, repeats: int = 1) -> tuple[float, float]:
     costs = []
     for _ in range(repeats):
         shutil.rmtree(work / "built", ignore_errors=True)  # some disks take a tenth of a small build to remove it
-        costs.append(command("build", model, "-o", work / "built"))
+        costs.append(command("build", model, "-o", work / "built", *options))
     cost = median(costs)
     return cost.seconds, cost.gigabytes
 
@@ -43,13 +43,12 @@ def dense(models: Path, work: Path) -> None:
 
     write_block(work / "fittings.ifc", 5, 3, 1, fittings=10)
     _build(work / "fittings.ifc", work)  # compiles the kernel that only dense models need
-    heading("model", "build, s", "GB", "only meshing with ifclite-geom, s")
-    for name, model in (
-        ("rwth-digitalhub", models / "rwth-digitalhub.ifc"),
-        ("a block with 3 million triangles of fittings", work / "fittings.ifc"),
-    ):
-        meshing = measure("-m", "benchmarks.peers", "ifclite", model)
-        row(name, *_build(model, work), meshing.seconds)
+    heading("model", "build, s", "GB", "only meshing with ifclite-geom, s", "times as long")
+    chosen = {"rwth-digitalhub": models / "rwth-digitalhub.ifc"}
+    chosen |= {path.stem: path for path in models.parent.rglob("janesville-restaurant.ifc")}  # it is in no manifest
+    for name, model in (*chosen.items(), ("a block with 3 million triangles of fittings", work / "fittings.ifc")):
+        (seconds, gigabytes), meshing = _build(model, work), measure("-m", "benchmarks.peers", "ifclite", model)
+        row(name, seconds, f"{gigabytes:.2f}", meshing.seconds, seconds / meshing.seconds)
 
 
 def growth(models: Path, work: Path) -> None:
@@ -97,10 +96,11 @@ def _megabytes_an_item(item_set: Path) -> float:
 
 def renders(models: Path, work: Path) -> None:
     command("build", HOUSE, "-o", work / "house", "--renders")  # compiles their kernels
-    heading("with `--renders`", "build, s", "build, GB")
-    for model in (HOUSE, models / "rwth-digitalhub.ifc"):
-        cost = command("build", model, "-o", work / "rendered", "--renders")
-        row(model.stem, cost.seconds, cost.gigabytes)
+    heading("model", "build, s", "with `--renders`, s", "GB", "times as long")
+    for model, repeats in ((HOUSE, 3), (models / "rwth-digitalhub.ifc", 1)):
+        plain, _ = _build(model, work, repeats=repeats)
+        seconds, gigabytes = _build(model, work, "--renders", repeats=repeats)
+        row(model.stem, plain, seconds, gigabytes, seconds / plain)
 
 
 def review(models: Path, work: Path) -> None:

@@ -1,5 +1,6 @@
 """Too little memory or disk gets one line, and a killed command leaves nothing for long."""
 
+import re
 import resource
 import subprocess
 import sys
@@ -22,23 +23,24 @@ with scratch_folder(pathlib.Path(sys.argv[1]), "set") as folder:
 """
 
 
-def build_under(limit, amount, folder):
-    model = one_room().write(folder / "room.ifc")
+def build_under(limit, gigabytes, folder):
+    model, amount = one_room().write(folder / "room.ifc"), round(gigabytes * 1e9)
     command = [sys.executable, "-m", "ifc2sheets", "build", model, "-o", folder / "out"]
-    done = subprocess.run(
+    return subprocess.run(
         command, capture_output=True, text=True, preexec_fn=lambda: resource.setrlimit(limit, (amount, amount))
     )
-    assert done.returncode == 1
-    assert "Traceback" not in done.stderr
-    assert [path.name for path in folder.iterdir()] == ["room.ifc"]
-    return done.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize(("limit", "gigabytes"), [(resource.RLIMIT_AS, 1.0), (resource.RLIMIT_DATA, 0.3)])
-def test_under_a_memory_cap_one_line_says_what_is_needed(tmp_path, limit, gigabytes):
-    line = build_under(limit, int(gigabytes * 1e9), tmp_path)
-    assert line.startswith("Error: Not enough memory: this build needs about ")
-    assert line.endswith(f"may use {gigabytes} GB")
+def test_under_a_memory_cap_one_line_names_the_least_in_which_it_builds(tmp_path, limit, gigabytes):
+    refused = build_under(limit, gigabytes, tmp_path)
+    line = (
+        rf"Error: Not enough memory: this build needs at least (\S+) GB, and this process may use {gigabytes}0 GB\..*\n"
+    )
+    least = float(re.fullmatch(line, refused.stderr)[1])
+    assert refused.returncode == build_under(limit, least - 0.01, tmp_path).returncode == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["room.ifc"]
+    assert build_under(limit, least, tmp_path).returncode == 0
 
 
 @pytest.mark.parametrize("writing", [working_folder, lambda path: updated_in_place(path, "corpus")])

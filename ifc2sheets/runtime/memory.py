@@ -24,7 +24,7 @@ def usual_need(file_bytes: int) -> float:
 def check_memory(file_bytes: int) -> None:
     """Raise InputError if a limit on this process is too low for any model of this size."""
     for limit, reserved in _limits():
-        if limit < reserved + LEAST_BASE + LEAST_PER_FILE_BYTE * file_bytes:
+        if limit < _least_need(file_bytes, reserved):
             raise shortage(file_bytes)
 
 
@@ -50,10 +50,20 @@ def is_shortage(error: Exception) -> bool:
 def shortage(file_bytes: int) -> InputError:
     """Return the error for a build that has too little memory."""
     limit, reserved = min(_limits(), key=lambda each: each[0] - each[1], default=(0, 0))
-    need = usual_need(file_bytes) + reserved
-    amount = f"more than {limit / 1e9:.1f} GB" if limit > need else f"about {need / 1e9:.1f} GB or more"
-    allowed = f"this process may use {limit / 1e9:.1f} GB" if limit else "the system gave less"
-    return InputError(f"Not enough memory: this build needs {amount}, and {allowed}")
+    least, usual = _least_need(file_bytes, reserved), usual_need(file_bytes) + reserved
+    if not limit:
+        cause = "the system gave this build less than it needs"
+    elif limit < least:
+        cause = f"this build needs at least {least / 1e9:.1f} GB, and this process may use {limit / 1e9:.2f} GB"
+    else:
+        cause = f"this build needs more than the {limit / 1e9:.2f} GB that this process may use"
+    advice = f". Even a detailed model of this size seldom needs over {usual / 1e9:.1f} GB" if limit < usual else ""
+    return InputError(f"Not enough memory: {cause}{advice}")
+
+
+def _least_need(file_bytes: int, reserved: float) -> float:
+    """Return the limit under which a build is refused. It is rounded as it is printed, so that figure is accepted."""
+    return round(reserved + LEAST_BASE + LEAST_PER_FILE_BYTE * file_bytes, -8)
 
 
 def _limits() -> list[tuple[float, float]]:
