@@ -39,6 +39,7 @@ def import_drawings(
     from .interpret.targets import AnnotatedBuilding
     from .output.folder import write_folder
     from .output.photographs import find_photographs
+    from .proposals.survey.pages import Survey
     from .sources import gather_sources, name_of
 
     options, findings = options or ImportOptions(), Findings()
@@ -52,7 +53,7 @@ def import_drawings(
     find_sideways(crops, sources.sheets, findings)
     annotated = AnnotatedBuilding.of(crops, findings)
     findings.raise_mistakes()
-    check_against_walls(annotated.lines, sources.sheets, findings)
+    check_against_walls(annotated.lines, sources.sheets, Survey(sources.sheets, None, []).walls_in, findings)
     remove_giveaways(crops, annotated.lines, sources.sheets, sources.manifest.auto_blank)
     with staged(destination, "building") as folder:
         building, targets = write_folder(folder, sources, crops, annotated, photographs, findings, progress)

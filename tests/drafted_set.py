@@ -3,6 +3,8 @@
 The bungalow is 12 m by 8 m, at 1:100. Places on a plan are in metres from its top left corner.
 """
 
+import itertools
+
 import numpy as np
 import pymupdf
 
@@ -29,8 +31,9 @@ def area(left, top, right, bottom):
     return pymupdf.Rect(at(left, top), at(right, bottom))
 
 
-def window_in_view(left, right):
-    return area(left, GROUND - HEAD, right, GROUND - SILL)
+def window_in_view(left, right, storey=0):
+    floor = GROUND - storey * EAVES
+    return area(left, floor - HEAD, right, floor - SILL)
 
 
 def centred(page, middle, text, size=7):
@@ -96,12 +99,13 @@ def plan(document, has_marks=True, has_grid=True, number="A1.0", title="GROUND F
         grid(page, GRID, 8.5)
 
 
-def elevation(document, number, title, windows, grid_places):
+def elevation(document, number, title, windows, grid_places, storeys=1):
     page = sheet(document, number, title)
-    page.draw_rect(area(0, GROUND - EAVES, 12, GROUND), width=0.6)
-    page.draw_polyline([at(0, GROUND - EAVES), at(6, 1), at(12, GROUND - EAVES)], width=0.6)
-    for left, right in windows:
-        page.draw_rect(window_in_view(left, right), width=0.3)
+    eaves = GROUND - storeys * EAVES
+    page.draw_rect(area(0, eaves, 12, GROUND), width=0.6)
+    page.draw_polyline([at(0, eaves), at(6, eaves - 3 / storeys), at(12, eaves)], width=0.6)
+    for (left, right), storey in itertools.product(windows, range(storeys)):
+        page.draw_rect(window_in_view(left, right, storey), width=0.3)
     grid(page, grid_places, GROUND)
 
 

@@ -1,19 +1,22 @@
 """Checking that a cut or a facade runs between the outermost walls, by the shapes and the lines of its plan."""
 
+import functools
 import re
+from collections.abc import Callable
 
 import numpy as np
 import shapely
 
+from ifc2sheets.arrays import Floats, Shape
 from ifc2sheets.prose import some
 
 from ..annotations.labels import OPENINGS
 from ..documents.sheets import Sheets
-from ..documents.vectors import PageVectors, segments_of
+from ..documents.vectors import PageVectors, segments_of, straight_pieces
 from ..mistakes import Findings
 from ..text import quoted
 from .fitting import right_of, spans_along
-from .layout import Mark
+from .layout import DrawingCrop, Mark
 from .view_lines import ViewLine
 
 OUTDOORS = re.compile(r"(?i)patio|porch|deck|terra[cs]|balcon|balkon|veranda|loggia|carport|court|garden|yard")
@@ -35,12 +38,21 @@ def check_extents(lines: list[ViewLine], findings: Findings) -> None:
             _doubt(line, problem, findings)
 
 
-def check_against_walls(lines: list[ViewLine], sheets: Sheets, findings: Findings) -> None:
-    """Doubt the lines past which a vector plan's walls go on, though nothing is marked there."""
+def check_against_walls(
+    lines: list[ViewLine], sheets: Sheets, seen_walls: Callable[[DrawingCrop], Shape], findings: Findings
+) -> None:
+    """Doubt the lines past which a plan's walls go on, though nothing is marked there.
+
+    `seen_walls` gives the walls of a plan whose pens do not tell them, as a scan's.
+    """
+    seen_walls = functools.cache(seen_walls)
     for line in lines:
         if line.direction is None or line.mark.doubt or not line.plan.storey:
             continue
-        if problem := _walls_past(line, sheets.content(line.plan.mark.shape.page).vectors):
+        faces = _heavy_strokes(line, sheets.content(line.plan.mark.shape.page).vectors)
+        if faces is None:
+            faces = straight_pieces(shapely.boundary(shapely.get_parts(seen_walls(line.plan))))
+        if problem := _walls_past(line, faces):
             _doubt(line, problem, findings)
 
 
@@ -49,16 +61,21 @@ def _doubt(line: ViewLine, problem: str, findings: Findings) -> None:
     findings.warn(line.mark.shape, f"{problem}; draw it between the outermost wall faces. No question uses it")
 
 
-def _walls_past(line: ViewLine, vectors: PageVectors) -> str | None:
+def _heavy_strokes(line: ViewLine, vectors: PageVectors) -> Floats | None:
     """The walls' pen is the heaviest at the line's ends, if the plan has lighter ones."""
-    assert line.direction is not None
     drawn, length = line.mark.geometry, line.mark.geometry.length
     paths = [path for path in vectors.inside(line.plan.mark.geometry.bounds) if path.pen and not path.is_dashed]
     at_ends = set(vectors.near(drawn.boundary, SLACK * length))
     pen = max((path.pen or 0 for path in paths if path in at_ends), default=0)
     if not pen or all((path.pen or 0) >= pen for path in paths):
         return None
-    pieces = (segments_of([path for path in paths if (path.pen or 0) >= pen]) - drawn.centroid.coords[0]) / length
+    return segments_of([path for path in paths if (path.pen or 0) >= pen])
+
+
+def _walls_past(line: ViewLine, faces: Floats) -> str | None:
+    assert line.direction is not None
+    drawn, length = line.mark.geometry, line.mark.geometry.length
+    pieces = (faces - drawn.centroid.coords[0]) / length
     across, ahead = np.sort(pieces @ right_of(line.direction)), np.sort(pieces @ line.direction)
     toward_viewer = (np.ptp(ahead, axis=1) > SHORTEST_WALL) & (np.ptp(across, axis=1) < SLACK * np.ptp(ahead, axis=1))
     across, ahead = across[toward_viewer, 0], ahead[toward_viewer]

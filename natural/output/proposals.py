@@ -64,39 +64,21 @@ def write_proposals(
         files[page].start_from([shape for shape in given if shape.page == page])
     existing = given + [shape for shape in in_folder if shape.page not in given_pages]
     offered = [shape for file in files.values() for shape in file.offered]
-    reasons: list[str] = []
-    proposed = propose(sheets, pages, existing, offered, progress, scale, reasons)
+    proposed = propose(sheets, pages, existing, offered, progress, scale)
     for page, file in files.items():
-        file.add([shape for shape in proposed if shape.page == page])
+        file.withdraw([shape for shape in proposed.withdrawn if shape.page == page])
+        file.add([shape for shape in proposed.new if shape.page == page])
         file.save()
-    write_label_studio_tasks(folder, list(files.values()), existing + proposed)
-    warnings = _warnings_of_pages(sheets, pages, {shape.page for shape in existing + proposed}, reasons)
+    kept = [shape for shape in existing if shape not in proposed.withdrawn]
+    write_label_studio_tasks(folder, list(files.values()), kept + proposed.new)
+    warnings = list(proposed.reasons)
+    if scale and (unknown := [sheets.files[page - 1].name for page in pages if sheets.inch(page) is None]):
+        warnings.append(
+            f"{some(unknown)}: the image states no resolution, so its doors tell the scale, and not --scale"
+        )
     if resized := [file.path.name for file in files.values() if file.is_of_another_size]:
         warnings.append(f"{some(resized)}: made on an image of another size; to edit them, use the earlier --dpi")
-    return Proposals(dict(Counter(shape.text.split()[0] for shape in proposed)), warnings)
-
-
-def _warnings_of_pages(sheets: "Sheets", pages: list[int], with_shapes: set[int], reasons: list[str]) -> list[str]:
-    """Say why some pages, or all, got no proposals."""
-    from ..documents.page_content import UPRIGHT, reading_direction_of
-
-    texts, warnings = {str(page): sheets.text(page) for page in pages}, []
-    if bare := [page for page, lines in texts.items() if not lines]:
-        warnings.append(
-            f"Page {some(bare)}: there is no text to read, as in a scan. Draw the crops, the facades and the plans' "
-            "openings, mark two openings in each elevation, and propose again"
-        )
-    if turned := [page for page, lines in texts.items() if reading_direction_of(lines) not in (None, UPRIGHT)]:
-        warnings.append(
-            f"Page {some(turned)}: the text does not stand upright. Turn the page in a PDF editor, and start again"
-        )
-    explained = {*bare, *turned, *(page for page in texts for reason in reasons if reason.startswith(f"Page {page}:"))}
-    if untitled := [page for page in texts if page not in explained and int(page) not in with_shapes]:
-        warnings.append(
-            f"Page {some(untitled)}: no title of a plan, section or elevation was found. Draw rectangles such as "
-            '"plan ground" around the drawings, and propose again'
-        )
-    return warnings + reasons
+    return Proposals(dict(Counter(shape.text.split()[0] for shape in proposed.new)), warnings)
 
 
 def _read_shapes(files: list[Path], sheets: "Sheets", progress: Progress) -> list[DrawnShape]:

@@ -8,8 +8,8 @@ import shapely
 from ifc2sheets.arrays import Floats, Shape
 
 from ..annotations.labels import Label
-from .drawings import SheetDrawing
-from .rooms import RoomName
+from .reading.drawings import SheetDrawing
+from .reading.rooms import RoomName
 from .worksheet import Worksheet
 
 LOWEST_ROOM = 1.9  # metres
@@ -28,7 +28,7 @@ class RoomLabeller:
     def add_plans(self, plans: list[SheetDrawing]) -> None:
         """Give each room a name of its own: its lettering, and its number or a count where that repeats."""
         self._on_plans = frozenset(name.text.casefold() for plan in plans for name in plan.room_names)
-        found = [(plan, names, area) for plan in plans if plan.reading for names, area in plan.reading.rooms]
+        found = [(plan, names, area) for plan in plans for names, area in plan.rooms]
         repeats = Counter(_joined(names).casefold() for _, names, _ in found)
         seen = Counter[str]()
         for plan, names, area in found:
@@ -48,7 +48,7 @@ class RoomLabeller:
     def add_section(self, section: SheetDrawing) -> None:
         """Propose the spaces whose lettering fits exactly one room of the plans, and no other space of the section."""
         section.known_rooms = self._on_plans
-        rooms = section.reading.rooms if self._longer_side and section.reading else []
+        rooms = [room for room in section.rooms if room[0]] if self._longer_side and section.room_names else []
         candidates = [[self._labels_of_lettering[_numbered(name)] for name in names] for names, _ in rooms]
         uses = Counter(label for lists in candidates for label in {label for labels in lists for label in labels})
         for lists, (names, area) in zip(candidates, rooms, strict=True):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 import shapely
 
@@ -10,7 +11,10 @@ from ifc2sheets.rectangles import XY, Rectangle
 
 from ..annotations.labels import DRAWINGS, LINES, OPENINGS, Label, parse
 from ..annotations.shapes import Canvas, DrawnShape, Form
+from ..documents.sheets import Sheets
 from ..geometry import corners
+from ..interpret.layout import DrawingCrop, lay_out
+from ..mistakes import Findings
 
 UPRIGHT = 0.99  # of the upright rectangle around it, which a shape fills if it is one
 SAME_AREA = 0.4  # of the smaller of two shapes, which they share if they stand for one thing
@@ -20,30 +24,61 @@ SAME_LINE = 0.03  # of its length, by which a line's ends may have been moved
 class Worksheet:
     """Takes the proposals whose place and label are free."""
 
-    def __init__(self, existing: list[DrawnShape], offered: list[DrawnShape]) -> None:
+    def __init__(self, existing: list[DrawnShape], offered: list[DrawnShape], sheets: Sheets) -> None:
         """`offered` are earlier proposals. A person may have deleted one, and then it must not come back."""
-        self.existing = existing
+        self.existing, self.sheets = existing, sheets
         self.proposed: list[DrawnShape] = []
+        self.replaced: dict[DrawnShape, DrawnShape] = {}
+        """For some new shapes, the existing proposal whose place they take."""
         self._present, self._offered = _by_page(existing), _by_page(offered)
         self._names = {label.key for shape in (*existing, *offered) if (label := parse(shape.text))}
 
     @property
     def shapes(self) -> list[DrawnShape]:
         """The existing shapes and the new ones."""
-        return self.existing + self.proposed
+        gone = set(self.replaced.values())
+        return [shape for shape in self.existing if shape not in gone] + self.proposed
 
-    def unused_name(self, letter: str) -> str:
+    def crops(self) -> list[DrawingCrop]:
+        """Return the drawings with their marks. The import reports mistakes; here they only cost proposals."""
+        return [crop for crop in lay_out(self.shapes, self.sheets, Findings()) if crop.mark.geometry is not None]
+
+    def is_free(self, word: str, area: Shape, page: int) -> bool:
+        """Return whether nothing like this stands at a place, or has been deleted from it."""
+        label = Label(word, "")
+        return not any(_is_same_place(label, area, *other) for other in self._present[page] + self._offered[page])
+
+    def take_back(self, shapes: set[DrawnShape]) -> None:
+        """Forget some of the new shapes."""
+        self.proposed = [shape for shape in self.proposed if shape not in shapes]
+        self.replaced = {new: old for new, old in self.replaced.items() if new not in shapes}
+        self._present = _by_page(self.shapes)
+
+    def unused_name(self, start: str) -> str:
         """Return the first of W1, W2, ... that no shape has had."""
         number = 1
-        while f"{letter}{number}".casefold() in self._names:
+        while f"{start}{number}".casefold() in self._names:
             number += 1
-        return f"{letter}{number}"
+        return f"{start}{number}"
 
-    def add_area(self, label: Label, area: Shape, page: int, within: Rectangle) -> Label | None:
+    def add_area(
+        self, label: Label, area: Shape, page: int, within: Rectangle, instead_of: DrawnShape | None = None
+    ) -> Label | None:
         """Propose a rectangle or a polygon in the drawing `within`. Return the label that now stands at its place."""
+        if instead_of:
+            return self._rename(instead_of, label, within)
         if area.area >= UPRIGHT * area.envelope.area:
             return self._add(label, "rectangle", corners(*area.bounds), page, within)
         return self._add(label, "polygon", area.exterior.coords[:-1], page, within)
+
+    def _rename(self, old: DrawnShape, label: Label, within: Rectangle) -> Label | None:
+        if any(_is_named(label, within, *other) for other in self._present[old.page] + self._offered[old.page]):
+            return None
+        shape = replace(old, text=str(label), canvas=Canvas(old.page))
+        self.proposed.append(shape)
+        self.replaced[shape] = old
+        self._present[old.page].append((label, _geometry(shape)))
+        return label
 
     def add_line(self, label: Label, ends: Floats, page: int, within: Rectangle) -> bool:
         """Propose a line, and return whether it is new."""
@@ -59,10 +94,7 @@ class Worksheet:
             if _is_same_place(label, place, other, other_place):
                 return other
         for other, other_place in self._present[page] + self._offered[page]:
-            is_same_label = (other.word, other.key) == (label.word, label.key)
-            if _is_same_place(label, place, other, other_place) or (
-                is_same_label and other_place.intersects(shapely.box(*within))
-            ):
+            if _is_same_place(label, place, other, other_place) or _is_named(label, within, other, other_place):
                 return None
         self.proposed.append(shape)
         self._present[page].append((label, place))
@@ -84,10 +116,16 @@ def _geometry(shape: DrawnShape) -> Shape:
     return shapely.MultiPoint(shape.points).convex_hull
 
 
+def _is_named(label: Label, within: Rectangle, other: Label, other_place: Shape) -> bool:
+    return (other.word, other.key) == (label.word, label.key) and other_place.intersects(shapely.box(*within))
+
+
 def _is_same_place(label: Label, place: Shape, other: Label, other_place: Shape) -> bool:
     """A person may have renamed a proposal, or turned a window into a door, or a section into an elevation."""
     words = {label.word, other.word}
     if len(words) > 1 and not (words <= set(OPENINGS) or words <= set(DRAWINGS)):
+        return False
+    if not shapely.dwithin(place, other_place, SAME_LINE * place.length):
         return False
     if label.word in LINES:
         return label.word != "look" and bool(place.hausdorff_distance(other_place) < SAME_LINE * place.length)

@@ -1,6 +1,10 @@
 """`pages --propose`, from a drawing set to its records."""
 
 import json
+import re
+import shutil
+from collections import Counter
+from dataclasses import replace
 
 import drafted_set as drafted
 import pymupdf
@@ -10,6 +14,7 @@ from annotating import on_page, saved
 from drafted_set import area, bungalow, window_in_view
 
 from benchmarks import proposals as benchmark
+from benchmarks.found_openings import REFERENCES
 from ifc2sheets.evaluate.items.sources import SourceBuilding
 from ifc2sheets.natural import ImportOptions, import_drawings, write_pages, write_proposals
 from ifc2sheets.natural.proposals import proposer
@@ -111,14 +116,66 @@ def test_the_side_comes_from_the_grid_and_never_from_the_title(tmp_path):
     assert label_at(tmp_path, 1, area(0, 0, 12, 0)) == "facade east"
 
 
-def test_two_marked_windows_place_the_others_where_nothing_else_ties_a_view_to_the_plan(tmp_path):
-    proposals = propose(tmp_path, bungalow(has_marks=False, has_grid=False), "1-2")
-    assert (list(shapes_on(tmp_path, 2)), proposals.counts.get("facade")) == (["elevation south"], None)
-    names = south_windows(tmp_path)
-    marked = [rectangle(names[index], window_in_view(*drafted.SOUTH_WINDOWS[index])) for index in (0, 2)]
-    edit(tmp_path, 2, lambda shapes: shapes + marked)
-    assert write_proposals(tmp_path / "set.pdf", tmp_path / "pages").counts == {"facade": 1, "window": 1}
-    assert windows_in_view(tmp_path, 2, drafted.SOUTH_WINDOWS) == names
+def test_edges_and_openings_tie_the_views_to_a_plan_that_has_no_marks_and_no_grid(tmp_path):
+    proposals = propose(tmp_path, bungalow(has_marks=False, has_grid=False, north_title="EAST ELEVATION"), "1-4")
+    assert label_at(tmp_path, 1, area(0, 8, 12, 8)) == "facade south"
+    assert label_at(tmp_path, 1, area(0, 0, 12, 0)) == "facade east"
+    assert windows_in_view(tmp_path, 2, drafted.SOUTH_WINDOWS) == south_windows(tmp_path)
+    assert windows_in_view(tmp_path, 3, drafted.from_behind(drafted.NORTH_WINDOWS)) == north_windows(tmp_path)
+    (warning,) = proposals.warnings
+    assert "section A" in warning and "Draw its cut" in warning
+
+
+def line(label, start, end):
+    return {"label": label, "shape_type": "line", "points": [list(drafted.at(*start)), list(drafted.at(*end))]}
+
+
+def test_a_cut_that_a_person_draws_gets_its_look_and_its_windows(tmp_path):
+    propose(tmp_path, bungalow(has_marks=False, has_grid=False), "1,4")
+    edit(tmp_path, 1, lambda shapes: [*shapes, line("cut A", (0, drafted.CUT), (12, drafted.CUT))])
+    write_proposals(tmp_path / "set.pdf", tmp_path / "pages")
+    (cut,) = (target for target in imported(tmp_path).targets if target.kind == "section_cut")
+    assert cut.direction == pytest.approx((0, -1), abs=1e-3)
+    assert windows_in_view(tmp_path, 4, drafted.NORTH_WINDOWS) == north_windows(tmp_path)
+
+
+@pytest.mark.parametrize("side", [8, 0])
+def test_where_two_sides_are_alike_the_facade_is_asked_for_and_then_names_the_windows(tmp_path, monkeypatch, side):
+    monkeypatch.setattr(drafted, "NORTH_WINDOWS", drafted.from_behind(drafted.SOUTH_WINDOWS)[::-1])
+    (warning,) = propose(tmp_path, bungalow(has_marks=False, has_grid=False), "1-2").warnings
+    assert "Draw its facade" in warning and "facade south" not in shapes_on(tmp_path, 1)
+    assert {label.rstrip("0123456789") for label in shapes_on(tmp_path, 2)} == {"elevation south", "window unpaired "}
+    edit(tmp_path, 1, lambda shapes: [*shapes, line("facade south", (0, side), (12, side))])
+    assert write_proposals(tmp_path / "set.pdf", tmp_path / "pages").warnings == []
+    _, *named = sorted(shapes_on(tmp_path, 2).items(), key=lambda shape: shape[1])
+    assert [label for label, _ in named] == (south_windows(tmp_path) if side else north_windows(tmp_path)[::-1])
+    assert {target.origin for target in imported(tmp_path).targets if target.category == "window"} == {"proposed"}
+
+
+@pytest.mark.parametrize(
+    ("titles", "rows"), [(("GROUND", "FIRST"), (0, 1)), (("FIRST", "GROUND"), (1, 0)), (("RED", "BLUE"), None)]
+)
+def test_like_storeys_are_paired_in_the_order_of_their_names_or_not_at_all(tmp_path, titles, rows):
+    document = pymupdf.open()
+    for title in titles:
+        drafted.plan(document, has_marks=False, title=f"{title} FLOOR PLAN")
+    drafted.elevation(document, "A2.0", "SOUTH ELEVATION", drafted.SOUTH_WINDOWS, drafted.GRID, storeys=2)
+    propose(tmp_path, document)
+    named = {label: bounds for label, bounds in shapes_on(tmp_path, 3).items() if label.startswith("window W")}
+    assert len(named) == (6 if rows else 0)
+    for page, row in enumerate(rows or (), 1):
+        sills = [bounds[3] for label, bounds in named.items() if label in shapes_on(tmp_path, page)]
+        assert sills == pytest.approx([window_in_view(0, 1, row).y1] * 3, abs=NEAR)
+
+
+def test_a_crop_leaves_out_the_title_the_marks_and_the_title_block(tmp_path):
+    propose(tmp_path, bungalow(), "1-2")
+    for page, label, building in (
+        (1, "plan ground floor", area(0, 0, 12, 8)),
+        (2, "elevation south", area(0, 1.3, 12, 7)),
+    ):
+        crop = pymupdf.Rect(shapes_on(tmp_path, page)[label])
+        assert crop.contains(building) and area(-1.1, -1.1, 13.1, 9.1).contains(crop)
 
 
 def test_a_second_run_keeps_corrections_and_only_they_count_as_manual(tmp_path, cli):
@@ -215,15 +272,6 @@ def test_a_second_plan_of_one_storey_gives_nothing_a_second_name(tmp_path):
     assert windows_in_view(tmp_path, 2, drafted.SOUTH_WINDOWS) == south_windows(tmp_path)
 
 
-def test_a_window_that_an_elevation_shows_as_a_door_is_not_proposed(tmp_path):
-    document, (first, *others) = pymupdf.open(), drafted.SOUTH_WINDOWS
-    drafted.plan(document)
-    drafted.elevation(document, "A2.0", "SOUTH ELEVATION", others, drafted.GRID)
-    document[1].draw_rect(area(first[0], drafted.GROUND - 2.1, first[1], drafted.GROUND), width=0.3)
-    document[1].insert_text(drafted.at(12.3, drafted.GROUND) - (0, 2), "GROUND FLOOR", fontsize=7)
-    assert propose(tmp_path, document).counts["window"] == 2 * len(others) + len(drafted.NORTH_WINDOWS)
-
-
 def test_a_wide_window_in_a_corner_closes_its_room(tmp_path, monkeypatch):
     monkeypatch.setattr(drafted, "NORTH_WINDOWS", [(2.0, 3.2), (9.0, 12 - drafted.WALL)])
     propose(tmp_path, bungalow(), "1")
@@ -261,18 +309,13 @@ def test_a_plan_with_no_scale_says_so_and_takes_it_from_the_option_or_a_bar(tmp_
     document = without_text(bungalow(), drafted.SCALE_NOTE)
     (warning,) = propose(tmp_path, document, "1").warnings
     assert "--scale" in warning
-    assert write_proposals(tmp_path / "set.pdf", tmp_path / "pages", scale=100).counts["window"] == 5
+    assert write_proposals(tmp_path / "set.pdf", tmp_path / "pages", scale=100).warnings == []
+    assert len(south_windows(tmp_path)) == 3
     for metres, text in ((0, "0"), (1, "1"), (2, "2"), (5, "5 m")):
         drafted.centred(document[0], drafted.at(8 + metres, 13.5), text)
     (tmp_path / "bar").mkdir()
-    assert propose(tmp_path / "bar", document, "1").counts["window"] == 5
-
-
-def test_three_doors_tell_the_scale(tmp_path):
-    document = without_text(bungalow(), drafted.SCALE_NOTE)
-    for x in (7, 9):
-        document[0].draw_sector(drafted.at(x, 2), drafted.at(x, 2.8), 90, width=0.3, fullSector=False)
-    assert propose(tmp_path, document, "1").counts["window"] == 5
+    proposals = propose(tmp_path / "bar", document, "1")
+    assert (proposals.counts["window"], proposals.warnings) == (5, [])
 
 
 def test_a_room_with_no_name_is_proposed(tmp_path):
@@ -280,29 +323,77 @@ def test_a_room_with_no_name_is_proposed(tmp_path):
     assert label_at(tmp_path, 1, area(0.3, 0.3, 5, 7.7)) == "room Unnamed"
 
 
-def test_a_title_block_and_a_perspective_are_no_sections(samples):
-    sheets, reasons = open_sheets([samples / "more" / "drawings" / "od-schultz-barber-house.pdf"]), []
-    proposed = proposer.propose(sheets, [4, 9], [], [], reasons=reasons)
-    assert [shape.text for shape in proposed] == ["elevation east", "section 1/A305"]
-    assert reasons[0].startswith("Page 4: no title was found for 2 drawings") and "Draw its cut" in reasons[-1]
+def test_a_title_block_and_a_perspective_are_no_sections_and_an_untitled_elevation_is_found(samples):
+    sheets = open_sheets([samples / "more" / "drawings" / "od-schultz-barber-house.pdf"])
+    proposed = proposer.propose(sheets, [4, 9], [], [])
+    crops = [shape.text for shape in proposed.new if benchmark.word_of(shape) not in ("window", "door")]
+    assert sorted(crops) == ["elevation A202", "elevation east", "section 1/A305"]
+    assert "no plan to tie it to" in proposed.reasons[-1]
 
 
-def test_a_real_plan_and_its_elevation_get_only_right_proposals(samples):
-    reference = benchmark.read_shapes(benchmark.MANIFESTS / "american-farmhouse.json")
-    reference += benchmark.read_shapes(benchmark.REFERENCES / "american-farmhouse.json")
-    proposed = proposer.propose(open_sheets([samples / "drawings" / "american-farmhouse.pdf"]), [6, 12], [], [])
-    right = benchmark.right_proposals(proposed, reference)
-    assert [shape.text for shape in proposed if shape not in right] == ["room Unnamed (2)"]  # a closet
-    assert {shape.text for shape in right.values() if shape.page == 12} >= {"window W1", "window W2", "door D1"}
+def farmhouse(samples, folder, store):
+    """Return the counts and the reasons for a real plan and its front, once `store` has saved them anew."""
+    document = pymupdf.open(samples / "drawings" / "american-farmhouse.pdf")
+    document.select([5, 11])
+    reference, counts = benchmark.Reference.read(REFERENCES / "american-farmhouse.json"), benchmark.Counts(Counter)
+    reference.shapes = [replace(shape, page=shape.page // 6) for shape in reference.shapes if shape.page in (6, 12)]
+    proposed = proposer.propose(open_sheets([store(saved(document, folder / "set.pdf"))]), [1, 2], [], [])
+    reference.count(proposed.new, counts)
+    return counts, proposed.reasons
 
 
-def test_a_scan_gets_no_proposal_and_says_why(tmp_path):
-    scan = pymupdf.open()
-    page = scan.new_page(-1, *drafted.PAGE)
-    page.insert_image(page.rect, pixmap=bungalow()[0].get_pixmap())
-    proposals = propose(tmp_path, scan)
-    (warning,) = proposals.warnings
-    assert proposals.counts == {} and "no text to read" in warning
+def as_scan(pdf):
+    (pdf.parent / "scan").mkdir()
+    return benchmark.scanned(pdf, pdf.parent / "scan")
+
+
+def test_a_real_plan_and_its_elevation_are_paired_rightly(samples, tmp_path):
+    counts, _ = farmhouse(samples, tmp_path, lambda pdf: pdf)
+    assert counts["openings on plans"]["right"] == 11 and counts["openings in elevations"]["right"] == 6
+    assert counts[benchmark.NAMES]["right"] == counts[benchmark.NAMES]["proposed"] == 3
+
+
+def test_a_scan_gets_its_crops_kinds_and_openings_and_its_doors_tell_the_scale(samples, tmp_path):
+    counts, reasons = farmhouse(samples, tmp_path, as_scan)
+    assert counts["crops"]["right"] == counts["crops"]["proposed"] == 2
+    assert counts["openings on plans"]["right"] >= 8 and counts["openings in elevations"]["right"] == 6
+    assert counts[benchmark.NAMES]["right"] == counts[benchmark.NAMES]["proposed"]
+    assert int(re.search(r"about 1:(\d+)", reasons[0])[1]) == pytest.approx(48, rel=0.25)
+
+
+def test_the_doors_correct_the_scale_note_of_a_reduced_print(samples, tmp_path):
+    source, half = pymupdf.open(samples / "drawings" / "american-farmhouse.pdf"), pymupdf.open()
+    page = half.new_page(-1, *(source[5].rect.br / 2))
+    page.show_pdf_page(page.rect, source, 5)
+    proposals = propose(tmp_path, half)
+    assert float(re.search(r"The doors are ([\d.]+) times", proposals.warnings[0])[1]) == pytest.approx(0.5, abs=0.11)
+    assert proposals.counts["window"] == 5
+
+
+@pytest.mark.parametrize(
+    ("ends", "why"),
+    [
+        (("facade", 0, 5.8, 12, 5.8), "inside the building"),
+        (("cut", 0, 5, 3, 5), "spans only"),
+        (("cut", 0, 5, 12, 5), None),
+    ],
+)
+def test_the_import_doubts_a_line_that_misses_the_walls_of_a_scan(tmp_path, ends, why):
+    pdf = as_scan(saved(bungalow(has_marks=False, has_grid=False), tmp_path / "vector.pdf"))
+    write_pages(shutil.copy(pdf, tmp_path / "set.pdf"), tmp_path / "pages", "1,4", DPI)
+    word, *places = ends
+    on_plan = [
+        rectangle("plan ground", area(-1, -1, 13, 9)),
+        line(f"{word} A", places[:2], places[2:]),
+        line("look A", (1, 7), (1, 6)),
+    ]
+    view = [rectangle(f"{'section' if word == 'cut' else 'elevation'} A", area(-1, 3, 13, 8))]
+    for page, shapes in ((1, on_plan), (4, view)):
+        image = {"imagePath": f"page-{page:03}.png", "imageWidth": drafted.PAGE[0], "imageHeight": drafted.PAGE[1]}
+        labelme_file(tmp_path, page).write_text(json.dumps({"shapes": shapes, **image}))
+    folder = imported(tmp_path)
+    assert [target.doubtful for target in folder.targets] == [bool(why)]
+    assert not why or any(why in warning for warning in folder.building.warnings)
 
 
 def test_a_file_of_the_users_in_the_way_is_left_alone(tmp_path, cli):

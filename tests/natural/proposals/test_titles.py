@@ -2,9 +2,9 @@
 
 import pytest
 
-from ifc2sheets.natural.proposals.names import label_of, storey_rank
-from ifc2sheets.natural.proposals.scales import scale_note
-from ifc2sheets.natural.proposals.titles import Title
+from ifc2sheets.natural.proposals.survey.names import label_of, storey_rank
+from ifc2sheets.natural.proposals.survey.scales import scale_note
+from ifc2sheets.natural.proposals.survey.titles import Title
 from ifc2sheets.rectangles import Rectangle
 
 

@@ -9,7 +9,7 @@ import shapely
 
 from ifc2sheets.arrays import Floats, Shape
 
-from ..documents.vectors import PageVectors, VectorPath, points_of
+from ...documents.vectors import PageVectors, VectorPath, points_of
 from .walls import BESIDE_WALL, CutWalls, WallGap
 
 # Lengths are in metres of the building.

@@ -4,21 +4,17 @@ import re
 import statistics
 from dataclasses import dataclass, field
 
-import numpy as np
-import shapely
-
 from ifc2sheets.rectangles import Rectangle
 
-from ..documents.page_content import PageContent
-from ..documents.tags import SHEET_NUMBER
-from ..documents.text_lines import TextLine
-from ..documents.vectors import segments_of
+from ...documents.tags import SHEET_NUMBER
+from ...documents.text_lines import TextLine
+from .ink import PageInk
 from .scales import BESIDE_A_SCALE, only_scale, scale_note
 
 NO_SCALE = re.compile(r"(?i)\W*(scale\W*)?(n\.?t\.?s\.?|not to scale)\W*")
 STARTS_AS_SCALE = re.compile(r"(?i)scale\W*\d")  # a remark may follow
 MENTION = re.compile(r"(?i)\bsee\b|:$|\b(in|on|of|for|to) (the )?(plan|section|elevation)")  # "Materials in section"
-PICTURE = re.compile(r"(?i)\b(perspective|axonometric|isometric|3D|rendering)\b")
+PICTURE = re.compile(r"(?i)\b(perspective|axonometric|isometric|3D|rendering)s?(?![a-z])")
 KIND_WORDS = {
     "section": r"\b(section|schnitt|coupe)\b",
     "elevation": r"\b(elevation|elev|fa[cç]ade|ansicht)\b",
@@ -28,9 +24,7 @@ KIND_WORDS = {
 LONG_RULE = 0.8  # from which a line may be a side of the frame
 FRAME_ZONE = 0.15  # at the left and at the top, in which the frame lies
 TITLE_BLOCK_ZONE = 0.3  # at the right and at the bottom
-INNER_FRAME = 0.01  # between the frame and a title block that has a frame of its own
-MEETS = 3.0  # points by which two rules of a frame may miss each other
-STRAIGHT = 1.0  # points by which a level or upright rule may slope
+MEETS = 0.004  # by which two rules may miss each other
 # Lengths in font sizes.
 ABOVE_SCALE, BESIDE_SCALE = 2.2, 12.0  # from a scale note to its title
 NUMBER_REACH = 3.5  # from a title to its number
@@ -69,18 +63,23 @@ def kind_named(text: str) -> str | None:
     return kinds[0] if len(kinds) == 1 else None
 
 
-def read_sheet(content: PageContent, page: Rectangle) -> SheetText:
+def read_sheet(texts: list[TextLine], ink: PageInk) -> SheetText:
     """Find a sheet's frame, its number and its titles."""
-    area = _drawing_area(content, page)
-    level = [line for line in content.lines if line.is_level]
+    area, page = _drawing_area(texts, ink), ink.whole
+    level = [line for line in texts if line.is_level]
     inside = [line for line in level if area.holds_point(line.box.middle)]
     outside = [line for line in level if not area.holds_point(line.box.middle)]
     numbers = [line for line in outside or level if SHEET_NUMBER.fullmatch(line.text)]
     usual_size = statistics.median([line.size for line in level] or [0])
-    sheet = SheetText(area, _titles(inside, content, usual_size, page))
+    sheet = SheetText(area, _titles(inside, usual_size, page))
     if numbers and (largest := max(numbers, key=lambda line: line.size)).size > LARGE * usual_size:
         sheet.number = largest.text
-    named = [line for line in outside if re.search(r"(?i)plan|elevation|section|rcp|detail|ceiling", line.text)]
+    named = [
+        line
+        for line in outside
+        if re.search(r"(?i)plan|elevation|section|rcp|detail|ceiling|perspective|schedule", line.text)
+        and len(line.text.split()) <= MOST_WORDS
+    ]
     if named:
         main = max(named, key=lambda line: line.size)
         block = [line for line in outside if line.size == main.size and line.box.gap(main.box) < main.size / 2]
@@ -90,34 +89,32 @@ def read_sheet(content: PageContent, page: Rectangle) -> SheetText:
     return sheet
 
 
-def _drawing_area(content: PageContent, page: Rectangle) -> Rectangle:
+def _drawing_area(texts: list[TextLine], ink: PageInk) -> Rectangle:
     """Return the inside of the long rules near the edges of a page, or the whole page if it has none."""
-    segments = segments_of([path for path in content.vectors.paths if path.pen is not None])
-    least, most = segments.min(axis=1), segments.max(axis=1)
-    width, height = (most - least).T
-    is_long = (width < STRAIGHT) & (height > LONG_RULE * (1 - TITLE_BLOCK_ZONE / 2) * page.height)
+    page, meets = ink.whole, MEETS * ink.whole.width
+    long = [rule for rule in ink.upright_rules if rule.height > LONG_RULE * (1 - TITLE_BLOCK_ZONE / 2) * page.height]
+    wide = [rule for rule in ink.level_rules if rule.width > (1 - TITLE_BLOCK_ZONE - FRAME_ZONE) * page.width]
     # A rule of the frame starts on a long level one. The corner of a tall building does not.
-    level_rules = least[(height < STRAIGHT) & (width > (1 - TITLE_BLOCK_ZONE - FRAME_ZONE) * page.width), 1]
-    starts_on_frame = (np.abs(least[is_long, 1, None] - level_rules) < INNER_FRAME * page.height).any(axis=1)
-    xs = least[is_long, 0][starts_on_frame]
-    left = xs[xs < FRAME_ZONE * page.width].max(initial=0)
-    right = xs[xs > (1 - TITLE_BLOCK_ZONE) * page.width].min(initial=page.width)
-    ys = least[(height < STRAIGHT) & (least[:, 0] < left + MEETS) & (most[:, 0] > right - MEETS), 1]
-    top = ys[ys < FRAME_ZONE * page.height].max(initial=0)
-    bottom = ys[ys > (1 - TITLE_BLOCK_ZONE) * page.height].min(initial=page.height)
+    sides = [rule for rule in long if any(other.y_gap(rule._replace(bottom=rule.top)) < 2 * meets for other in wide)]
+    left = max((rule.right for rule in sides if rule.right < FRAME_ZONE * page.width), default=0)
+    right = min((rule.left for rule in sides if rule.left > (1 - TITLE_BLOCK_ZONE) * page.width), default=page.width)
+    across = [rule for rule in wide if rule.left < left + meets and rule.right > right - meets]
+    top = max((rule.bottom for rule in across if rule.bottom < FRAME_ZONE * page.height), default=0)
+    bottom = min((rule.top for rule in across if rule.top > (1 - TITLE_BLOCK_ZONE) * page.height), default=page.height)
     # A title block's rule may stop short of the frame. The sheet's number then tells it from a line of the drawing.
-    numbers = [line for line in content.lines if line.is_level and SHEET_NUMBER.fullmatch(line.text)]
+    numbers = [line for line in texts if line.is_level and SHEET_NUMBER.fullmatch(line.text)]
     if number := max(numbers, key=lambda line: line.size, default=None):
         x, y = number.box.middle
-        is_wide = (height < STRAIGHT) & (width > LONG_RULE * (right - left))
-        xs, ys = least[is_long, 0], least[is_wide, 1]
-        if x < right and y < bottom and number.size == max(line.size for line in content.lines):
-            right = xs[(xs > (1 - TITLE_BLOCK_ZONE) * page.width) & (xs < x)].max(initial=0) or right
-            bottom = ys[(ys > (1 - FRAME_ZONE) * page.height) & (ys < y) & (x < right)].max(initial=0) or bottom
-    return Rectangle(*map(float, (left, top, right, bottom)))
+        if x < right and y < bottom and number.size == max(line.size for line in texts):
+            ys = [rule.top for rule in wide if rule.width > LONG_RULE * (right - left)]
+            right = max(
+                (rule.left for rule in long if (1 - TITLE_BLOCK_ZONE) * page.width < rule.left < x), default=right
+            )
+            bottom = max((top for top in ys if (1 - FRAME_ZONE) * page.height < top < y and x < right), default=bottom)
+    return Rectangle(left, top, right, bottom)
 
 
-def _titles(lines: list[TextLine], content: PageContent, usual_size: float, page: Rectangle) -> list[Title]:
+def _titles(lines: list[TextLine], usual_size: float, page: Rectangle) -> list[Title]:
     titles: dict[TextLine, Title] = {}
     for note in lines:
         scale, rest = scale_note(note.text, page)
@@ -134,7 +131,7 @@ def _titles(lines: list[TextLine], content: PageContent, usual_size: float, page
     for line in (line for line in lines if line not in titles and PICTURE.search(line.text)):
         titles[line] = Title(line.text, line.box)  # so that its picture is not taken for a part of a drawing
     for line, title in titles.items():
-        _add_number(title, line.size, lines, content)
+        _add_number(title, line.size, lines)
     return list(titles.values())
 
 
@@ -159,7 +156,7 @@ def _title_of(note: TextLine, lines: list[TextLine]) -> TextLine | None:
     return min(above or beside, key=lambda line: line.box.gap(note.box), default=None)
 
 
-def _add_number(title: Title, size: float, lines: list[TextLine], content: PageContent) -> None:
+def _add_number(title: Title, size: float, lines: list[TextLine]) -> None:
     """Find the number on a title's left, and take it and its bubble into the title's box."""
     reach = NUMBER_REACH * size
     near = [
@@ -171,17 +168,12 @@ def _add_number(title: Title, size: float, lines: list[TextLine], content: PageC
     ]
     if near:
         number = min(near, key=lambda line: line.box.top)
-        bubbles = [tag.box for tag in content.tags if number in tag.lines]
-        title.number, title.box = number.text, Rectangle.around([title.box, number.box, *bubbles])
+        title.number, title.box = number.text, Rectangle.around([title.box, number.box.grown(number.size / 2)])
 
 
-def underline_of(title: Title, content: PageContent) -> Rectangle:
-    """Return a title's box, widened to the rule that is drawn through it or just under it."""
-    band = title.box.grown(MEETS)
-    segments = segments_of(content.vectors.near(shapely.box(*band), 0))
-    is_level = np.ptp(segments[:, :, 1], axis=1) < STRAIGHT
-    starts_here = (segments[:, :, 0].min(axis=1) > band.left - title.box.height) & (
-        segments[:, :, 0].min(axis=1) < band.right
-    )
-    in_band = (band.top < segments[:, 0, 1]) & (segments[:, 0, 1] < band.bottom)
-    return band._replace(right=float(segments[is_level & starts_here & in_band, :, 0].max(initial=band.right)))
+def underline_of(title: Title, ink: PageInk) -> Rectangle:
+    """Return the rule that is drawn through a title or just under it, or else the title's box."""
+    band = title.box.grown(MEETS * ink.whole.width)
+    rules = [rule for rule in ink.level_rules if rule.gap(band) < 0 and rule.left > band.left - title.box.height]
+    rule = max(rules, key=lambda rule: rule.right, default=title.box)
+    return rule._replace(left=title.box.left, right=max(rule.right, title.box.right))

@@ -10,9 +10,9 @@ import shapely
 from ifc2sheets.arrays import Floats
 from ifc2sheets.rectangles import Rectangle
 
-from ..documents.page_content import PageContent
-from ..documents.tags import SHEET_NUMBER, Tag
-from ..documents.vectors import segments_of
+from ...documents.page_content import PageContent
+from ...documents.tags import SHEET_NUMBER, Tag
+from ...documents.vectors import segments_of
 
 # Lengths are in widths of a mark's bubble.
 ARROW_REACH = 0.6  # from the bubble
@@ -124,11 +124,14 @@ class DrawnGridLine:
     along: Floats
 
 
-def find_grid_lines(content: PageContent, box: Rectangle) -> list[DrawnGridLine]:
-    """Return the grid lines whose bubbles are in a box. A name on several lines is a type's tag, and is left out."""
+def find_grid_lines(
+    content: PageContent, around: Rectangle, box: Rectangle, others: list[Rectangle]
+) -> list[DrawnGridLine]:
+    """Return the grid lines of the drawing in a box. A name on several lines is a type's tag, and is left out."""
     found = []
-    for tag in content.tags_in(box):
-        if tag.is_round and GRID_NAME.fullmatch(tag.text) and not _arrow(tag.box, content):
+    for tag in content.tags_in(around):
+        is_own = all(box.gap(tag.box) <= other.gap(tag.box) for other in others)
+        if is_own and tag.is_round and GRID_NAME.fullmatch(tag.text) and not _arrow(tag.box, content):
             long = [along for along, length in _lines_through(tag, content) if length > GRID_LENGTH * tag.box.width]
             found += [DrawnGridLine(tag.text, np.array(tag.middle), along) for along in long[:1]]
 

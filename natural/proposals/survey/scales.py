@@ -1,4 +1,4 @@
-"""A drawing's scale: from its note, from a scale bar, or from the widths of its doors."""
+"""A drawing's scale: from its note or from a scale bar."""
 
 import re
 from collections import defaultdict
@@ -8,12 +8,11 @@ import numpy as np
 
 from ifc2sheets.rectangles import Rectangle
 
-from ..documents.text_lines import TextLine
-from ..documents.vectors import VectorPath
-from ..geometry import POINTS_PER_INCH
-from .openings import find_swings
+from ...documents.text_lines import TextLine
+from ...geometry import POINTS_PER_INCH
 
-POINTS_PER_METRE = POINTS_PER_INCH / 0.0254
+METRES_PER_INCH = 0.0254
+POINTS_PER_METRE = POINTS_PER_INCH / METRES_PER_INCH
 IMPERIAL_SCALE = r"""(?:(\d+)[- ])?(\d+(?:/[1-9]\d*)?) ?["”″] ?= ?(\d+) ?['\u2019′](?: ?-? ?0 ?["”″])?"""
 METRIC_SCALE = r"(?<![\d:])1 ?: ?([1-9]\d{0,3})(?![\d:])"
 SCALE = re.compile(rf"(?:{IMPERIAL_SCALE}|{METRIC_SCALE})(?: ?\(?(?i:@|at|on)? ?A([0-4])\b)?")
@@ -26,9 +25,6 @@ FEWEST_BAR_FIGURES = 3
 BAR_ERROR = 0.04  # of a bar's length, by which a figure may stand off its place; a unit shifts the last
 USUAL_SCALES = (48, 50, 64, 96, 100, 192, 200)
 NEAR_USUAL = 0.019  # under half the step from 48 to 50
-DOOR_WIDTH = 0.82  # metres: the usual leaf, to within a tenth in most buildings
-FEWEST_DOORS = 3
-LIKE_DOORS = 1.15  # the ratio within which leaves count as alike
 
 
 def scale_note(text: str, page: Rectangle) -> tuple[float | None, str]:
@@ -79,19 +75,3 @@ def scale_of_bar(lines: list[TextLine]) -> float | None:
 
 def _usual(scale: float) -> float:
     return float(next((usual for usual in USUAL_SCALES if abs(scale / usual - 1) < NEAR_USUAL), scale))
-
-
-def scale_of_doors(paths: list[VectorPath]) -> float | None:
-    """Return a plan's rough scale, at which the commonest of its quarter circles are door leaves."""
-    swings = (swing for scale in (50, 100, 200) for swing in find_swings(paths, POINTS_PER_METRE / scale))
-    quarters = {
-        tuple(swing.hinge.round(1)): swing.radius
-        for swing in swings
-        if abs(np.prod(swing.ends - swing.hinge, axis=0).sum()) < 0.2 * swing.radius**2
-    }
-    radii = np.array(list(quarters.values()))
-    alike = np.abs(np.log(radii[:, None] / radii)) < np.log(LIKE_DOORS)
-    # Each arc counts by its radius, since the rounded corners of fittings are many and small.
-    if not len(radii) or (best := alike[(alike @ radii).argmax()]).sum() < FEWEST_DOORS:
-        return None
-    return float(POINTS_PER_METRE * DOOR_WIDTH / np.median(radii[best]))

@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import shapely
 
 from ifc2sheets.arrays import Shape
 from ifc2sheets.rectangles import Rectangle
 
-from ..annotations.labels import Label
-from ..documents.text_lines import TextLine
-from .walls import CutWalls
+from ...annotations.labels import Label
+from ...documents.text_lines import TextLine
+from .morphology import SquareBrush
 
 ROOM_WORD = (
     r"(bed|bath|wash|rest|mud|sun|store|class|play|cloak|show)? ?room|rm|bed|bath|kitchen(ette)?|living|dining|lounge"
@@ -33,6 +34,7 @@ SMALLEST_ROOM, LARGEST_CLOSET = 0.4, 6.0  # square metres
 NARROWEST_PART = 0.4  # of a room; narrower parts are the recesses of windows
 WIDEST_NOTCH = 0.12  # which a door's leaf or a stray line cuts into a room
 SMALLEST_STEP = 0.045  # in an outline that is worth a corner
+OVERLAP = 0.1  # of the smaller of two shapes
 MOST_NAMES = 2  # in one space, as in a kitchen and dining room; with more, the walls have probably been misread
 
 
@@ -44,6 +46,9 @@ class RoomName:
     number: str | None
     box: Rectangle
     size: float
+
+
+NamedSpace: TypeAlias = tuple[list[RoomName], Shape]
 
 
 def names_a_room(text: str) -> bool:
@@ -90,34 +95,37 @@ def _in_plain_case(text: str) -> str:
     )
 
 
-def named_spaces(spaces: list[Shape], names: list[RoomName], walls: CutWalls) -> list[tuple[list[RoomName], Shape]]:
-    """Return the spaces that hold one or two names, each with those names."""
-    largest_size = max((name.size for name in names), default=0)
-    found = []
-    for space in spaces:
-        area = space.area / walls.metre**2
-        inside = [name for name in names if shapely.contains_xy(space, *name.box.middle)]
-        if area > LARGEST_CLOSET:  # small lettering in a large space names a niche of it
-            inside = [name for name in inside if name.number or name.size > SMALL_LETTERING * largest_size]
-        if area >= SMALLEST_ROOM and 0 < len(inside) <= MOST_NAMES and (outline := _tidied(space, walls)):
-            found.append((inside, outline))
-    return found
+def rooms_in(
+    spaces: list[Shape], names: list[RoomName], doors: list[Shape], metre: float, known: list[NamedSpace]
+) -> list[NamedSpace]:
+    """Return the `known` rooms, and the other spaces that hold one or two names, or that hold none and have a door.
+
+    A space with neither may be a shaft or a void.
+    """
+    largest_size, rooms = max((name.size for name in names), default=0), list(known)
+    for space in (space for space in spaces if space.area >= SMALLEST_ROOM * metre**2):
+        lettered = inside = [name for name in names if shapely.contains_xy(space, *name.box.middle)]
+        if space.area > LARGEST_CLOSET * metre**2:  # small lettering in a large space names a niche of it
+            inside = [name for name in lettered if name.number or name.size > SMALL_LETTERING * largest_size]
+        has_door = bool(doors) and shapely.dwithin(doors, space, WIDEST_NOTCH * metre).any()
+        is_new = not any(overlaps(space, other) for _, other in known)
+        if (
+            is_new
+            and (0 < len(inside) <= MOST_NAMES or (has_door and not lettered))
+            and (outline := _tidied(space, metre))
+        ):
+            rooms.append((inside, outline))
+    return rooms
 
 
-def unnamed_spaces(spaces: list[Shape], names: list[RoomName], doors: list[Shape], walls: CutWalls) -> list[Shape]:
-    """Return the spaces that hold no name, and that a door leads into. Without one, it may be a shaft or a void."""
-    found = []
-    for space in (space for space in spaces if space.area >= SMALLEST_ROOM * walls.metre**2):
-        is_named = any(shapely.contains_xy(space, *name.box.middle) for name in names)
-        has_door = shapely.dwithin(doors, space, WIDEST_NOTCH * walls.metre).any() if doors else False
-        if has_door and not is_named and (outline := _tidied(space, walls)):
-            found.append(outline)
-    return found
+def overlaps(shape: Shape, other: Shape) -> bool:
+    """Return whether two shapes share so much that they cannot both be right."""
+    return bool((shape & other).area > OVERLAP * min(shape.area, other.area))
 
 
-def _tidied(space: Shape, walls: CutWalls) -> Shape | None:
+def _tidied(space: Shape, metre: float) -> Shape | None:
     """Return a space up to its walls' faces, without the recesses of its windows and the notches of stray lines."""
-    brush, metre = walls.brush, walls.metre
+    brush = SquareBrush.along(space.boundary)
     smooth = brush.opened(brush.closed(space, WIDEST_NOTCH / 2 * metre), NARROWEST_PART / 2 * metre)
     parts = [part for part in shapely.get_parts(smooth) if part.area]
     if not parts:

@@ -10,8 +10,8 @@ import shapely
 
 from ifc2sheets.arrays import Shape
 
-from ..documents.vectors import straight_pieces
-from ..geometry import corners, turned
+from ...documents.vectors import straight_pieces
+from ...geometry import corners, turned
 
 GRID = 0.01  # points, to which results are rounded so that slivers vanish
 
@@ -38,8 +38,9 @@ class SquareBrush:
     def stroke(self, lines: Shape, reach: float) -> Shape:
         """Return what the brush covers as it follows some lines."""
         square = np.array(turned(corners(-reach, -reach, reach, reach), self.degrees, (0, 0)))
-        swept = (straight_pieces(lines)[:, :, None] + square).reshape(-1, 8, 2)
-        return _areas(shapely.union_all(shapely.convex_hull(shapely.linestrings(swept)), grid_size=GRID)).simplify(GRID)
+        swept = ((straight_pieces(lines)[:, :, None] + square).reshape(-1, 8, 2) / GRID).round() * GRID
+        hulls = shapely.convex_hull(shapely.linestrings(np.unique(swept, axis=0)))
+        return _areas(shapely.set_precision(shapely.union_all(hulls), GRID)).simplify(GRID)
 
     def grown(self, shape: Shape, reach: float) -> Shape:
         """Return an area with a margin around it."""

@@ -2,11 +2,11 @@
 
 import re
 
-from ..annotations.labels import Label
-from .rooms import names_a_room
+from ...annotations.labels import Label
+from ..reading.rooms import names_a_room
 from .titles import KIND_WORDS, Title, kind_named
 
-SCALES = range(40, 401)  # 1/4" = 1'-0" is 48; details are drawn larger, and site plans smaller
+SCALES = range(20, 401)  # 1/4" = 1'-0" is 48; details are drawn larger, and site plans smaller
 ORDINALS = ("ground", "first", "second", "third", "fourth", "fifth", "sixth")
 STOREY = re.compile(
     rf"(?i)(({'|'.join(ORDINALS)}|\d+(st|nd|rd|th)|main|upper|lower|garden) (floor|level|storey|story)"
@@ -16,7 +16,7 @@ NOT_THE_BUILDING = re.compile(
     r"(?i)\b(detail|enlarged|partial|typical|typ|ceiling|rcp|electric\w*|lighting|power|mechanical|hvac|plumbing|framing"
     r"|demo\w*|site|landscape|location|key|interior|finish\w*|furniture|life safety|egress|area|schedule|notes?|legend"
     r"|perspective|axonometric|isometric|3d"
-    r"|(wall|stair|window|door|eave|roof|footing|deck) (section|elevation))s?\b"
+    r"|(wall|stair|window|door|eave|roof|footing|deck) (section|elevation))s?(?![a-z])"
 )
 COMPASS = re.compile(r"(?i)\b(?:north|south)(?:[ -]?(?:east|west))?\b|\b(?:east|west)\b")
 NAME_WORD = re.compile(r"-?[\w.]+")
@@ -54,13 +54,25 @@ def label_of(title: Title, heading: str) -> Label | None:
     return Label(kind, "") if label.is_remark else label
 
 
+def may_be_the_building(title: Title, heading: str) -> bool:
+    """Return whether a title that gives no label leaves it open, as one in another language does."""
+    is_other = NOT_THE_BUILDING.search(f"{title.text} {heading}") or names_a_room(title.text) or kind_named(title.text)
+    return not is_other and title.scale is not None and round(title.scale) in SCALES
+
+
+def name_in(title: Title | None) -> str:
+    """Return the words of a title that can stand in a label."""
+    name = " ".join(NAME_WORD.findall(title.text)).lower() if title else ""
+    return "" if Label("plan", name).is_remark else name
+
+
 def _kept_part(kind_word: re.Match[str]) -> str:
     return "floor" if kind_word[0].casefold().startswith("floor") else ""
 
 
 def storey_rank(name: str) -> float | None:
     """Return a number that grows with a storey's height, if its name tells that."""
-    name = name.casefold()
+    name = re.sub(r"\bpage \d+|\(\d+\)", "", name.casefold())  # these only tell drawings apart
     if number := STOREY_NUMBER.search(name):
         return int(number[1])
     if re.search("basement|cellar", name):

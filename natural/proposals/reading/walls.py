@@ -10,8 +10,8 @@ import shapely
 
 from ifc2sheets.arrays import Floats, Shape, object_array
 
-from ..documents.vectors import PageVectors, VectorPath, segments_of
-from ..interpret.fitting import right_of
+from ...documents.vectors import PageVectors, VectorPath, segments_of
+from ...interpret.fitting import right_of
 from .morphology import SquareBrush
 
 # Lengths are in metres of the building.
@@ -115,7 +115,8 @@ class CutWalls:
 
     def _without_dashes(self, lines: list[Shape]) -> Shape:
         pieces = object_array(lines)
-        touching = shapely.get_parts(shapely.union_all(shapely.buffer(pieces, SMOOTHING * self.metre, quad_segs=1)))
+        widened = shapely.buffer(pieces, SMOOTHING * self.metre, cap_style="square", join_style="bevel")
+        touching = shapely.get_parts(shapely.union_all(widened))
         is_long = 2 * shapely.minimum_bounding_radius(touching) > SHORTEST_RUN * self.metre
         is_ring = shapely.get_num_interior_rings(touching) > 0  # a short pier between two windows
         kept = shapely.STRtree(pieces).query(touching[is_long | is_ring], "intersects")[1]

@@ -7,7 +7,7 @@ import numpy as np
 from ifc2sheets.arrays import Floats
 from ifc2sheets.rectangles import Rectangle
 
-from ..documents.vectors import VectorPath, segments_of
+from ...documents.vectors import VectorPath, segments_of
 
 STRAIGHT = 0.15  # points by which a level or upright line may slope, and by which two pieces of one line may differ
 MEETS = 1.5  # points by which two lines may miss each other at a corner

@@ -1,4 +1,4 @@
-"""Reading a plan or a section: its walls, its rooms, its outline, and its windows and doors.
+"""Reading a vector plan or section: its walls, its rooms, its outline, and its windows and doors.
 
 No PDF says which pen draws the walls, and often several do. So each heavy pen is tried, and their findings are merged.
 """
@@ -11,19 +11,15 @@ import shapely
 from ifc2sheets.arrays import Shape
 from ifc2sheets.rectangles import XY, Rectangle
 
-from ..documents.page_content import PageContent
-from ..documents.vectors import PageVectors
-from ..interpret.extents import OUTDOORS
+from ...documents.page_content import PageContent
+from ...documents.vectors import PageVectors
+from ...interpret.extents import OUTDOORS
 from .openings import find_swings, shut_leaves, word_of_gap
-from .rooms import RoomName, named_spaces, unnamed_spaces
+from .rooms import NamedSpace, RoomName, overlaps, rooms_in
 from .walls import CutWalls, wall_pens
 
 ENCLOSED = 0.5  # of a plan's room names, which its footprint must hold
 STRAY_WALLS = 0.1  # of the walls' area, which chimneys and posts outside the footprint may have
-SHORTEST_WALL = 1.5  # metres; shorter solids are posts and symbols
-OVERLAP = 0.1  # of the smaller of two shapes, from which they cannot both be right
-
-NamedSpace = tuple[list[RoomName], Shape]
 
 
 @dataclass(frozen=True)
@@ -48,15 +44,6 @@ class WallReading:
             return all(shapely.contains_xy(self.footprint, *xy) for xy in self.indoors)
         return bool((self.walls.solids - self.footprint).area < STRAY_WALLS * self.walls.solids.area)
 
-    @cached_property
-    def building(self) -> Shape:
-        """The footprint and, where the walls do not close, those walls."""
-        if self.is_closed:
-            return self.footprint
-        parts = shapely.get_parts(self.walls.solids)
-        is_long = 2 * shapely.minimum_bounding_radius(parts) > SHORTEST_WALL * self.walls.metre
-        return shapely.union_all([self.footprint, *parts[is_long]])
-
 
 def read_walls(
     content: PageContent, box: Rectangle, names: list[RoomName], metre: float, is_section: bool
@@ -70,7 +57,9 @@ def read_walls(
     for pen in wall_pens(paths):
         walls = CutWalls(vectors, pen, metre, is_section)
         spaces_of[walls] = spaces = walls.spaces(shut_leaves(swings, walls))
-        readings.append(WallReading(walls, named_spaces(spaces, names, walls), walls.footprint(spaces), [], indoors))
+        readings.append(
+            WallReading(walls, rooms_in(spaces, names, [], metre, []), walls.footprint(spaces), [], indoors)
+        )
     if not readings:
         return None
     footprint = _footprint(readings, indoors)
@@ -81,9 +70,8 @@ def read_walls(
     walls = max(readings, key=lambda reading: len(reading.openings) or len(reading.rooms)).walls
     rooms, openings = _merged_rooms(readings), _merged_openings(readings)
     doors = [outline for word, outline in openings if word == "door"]
-    for area in unnamed_spaces(spaces_of[walls], names, doors, walls):
-        if not _overlaps(area, [other for _, other in rooms]) and footprint.contains(area.point_on_surface()):
-            rooms.append(([], area))
+    indoor_spaces = [space for space in spaces_of[walls] if footprint.contains(space.point_on_surface())]
+    rooms = rooms_in(indoor_spaces, names, doors, metre, rooms)
     return WallReading(walls, rooms, footprint, openings, indoors)
 
 
@@ -97,7 +85,7 @@ def _footprint(readings: list[WallReading], indoors: list[XY]) -> Shape:
 
 
 def _overlaps(shape: Shape, others: list[Shape]) -> bool:
-    return any((shape & other).area > OVERLAP * min(shape.area, other.area) for other in others)
+    return any(overlaps(shape, other) for other in others)
 
 
 def _merged_rooms(readings: list[WallReading]) -> list[NamedSpace]:

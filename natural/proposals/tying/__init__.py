@@ -1,0 +1,1 @@
+"""Tying the sections and elevations to the plans, and pairing their openings."""
