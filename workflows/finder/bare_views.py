@@ -67,20 +67,27 @@ class BareView(NamedTuple):
     lines: dict[Role, str]
     cut: Shape  # structure
     cut_walls: list[Bounds]
-    earth: str
     rooms: Shape
     floors: list[float]
+    entrance: float  # the floor of the front door
+
+    def thinned(self, by: float) -> "BareView":
+        """Return a section whose outer walls and roofs are thinner, as those of a timber frame are."""
+        kept = (self.cut | self.rooms).buffer(-by, join_style="mitre") | self.rooms.buffer(0.08, join_style="mitre")
+        walls = shapely.intersection([shapely.box(*box) for box in self.cut_walls], kept)
+        boxes = [wall.bounds for wall in walls if not wall.is_empty]
+        return self._replace(cut=(self.cut & kept).buffer(0), cut_walls=boxes)
 
 
 def bare_views(design: Design, luck: Luck, folder: Path) -> list[BareView]:
-    """Return four elevations and two sections. The design's IFC file is written in `folder`."""
+    """Return four elevations and three sections. The design's IFC file is written in `folder`."""
     walls = [wall.model_copy(update={"gaps": [gap for gap in wall.gaps if not gap.panels]}) for wall in design.walls]
     blank = design.model_copy(update={"walls": walls, "openings": [], "dialect": Dialect()})
     model = load(open_sources([write_design(blank, folder / "blank.ifc")]))
     views = []
     for ahead in ((0, 1), (1, 0), (0, -1), (-1, 0)):
         views.append(_view(design, model, horizontal_axes(ahead), None))
-    for ahead in ((0, luck.sign()), (luck.sign(), 0)):
+    for ahead in ((0, luck.sign()), (luck.sign(), 0), (0, luck.sign())):
         views.append(_view(design, model, horizontal_axes(ahead), luck.uniform(0.15, 0.7)))
     return views
 
@@ -126,10 +133,15 @@ def _view(design: Design, model: Model, axes: Floats, cut_at: float | None) -> B
         {role: path_of(strokes[projection.strokes.role == role]) for role in Role},
         cut,
         [tuple(box) for box in shapely.bounds(caps[category == "wall"]).tolist()],
-        path_of(caps[category == "terrain"]),
-        shapely.multipolygons(holes) if holes else shapely.Polygon(),
+        shapely.union_all(holes) if holes else shapely.Polygon(),
         list(floors.values()),
+        floors[_entrance_storey(design)],
     )
+
+
+def _entrance_storey(design: Design) -> str:
+    hosts = {opening.host for opening in design.openings if opening.entrance}
+    return next((wall.storey for wall in design.walls if wall.key in hosts), design.storeys[0].name)
 
 
 def _to_canvas(model: Model, camera: Camera) -> Floats:

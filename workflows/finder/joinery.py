@@ -1,6 +1,7 @@
 """Windows and doors as elevations and sections show them. One seed gives one family, whatever the size."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,15 +24,12 @@ def inset(box: Bounds, by: float) -> Bounds:
     return box[0] + by, box[1] + by, box[2] - by, box[3] - by
 
 
-def fields(box: Bounds, columns: int, rows: int | list[float]) -> list[Bounds]:
-    """Divide a box into columns, and into rows that are equal or that end at these shares of its height."""
+def fields(box: Bounds, columns: int | list[float], rows: int | list[float]) -> list[Bounds]:
+    """Divide a box, row by row. Columns and rows are a number of equal ones, or the shares at which they part."""
     left, bottom, right, top = box
-    shares = [k / rows for k in range(rows + 1)] if isinstance(rows, int) else [0, *rows, 1]
-    xs, ys = (
-        [left + (right - left) * k / columns for k in range(columns + 1)],
-        [bottom + (top - bottom) * s for s in shares],
-    )
-    return [(xs[c], ys[r], xs[c + 1], ys[r + 1]) for r in range(len(ys) - 1) for c in range(columns)]
+    across, up = ([k / n for k in range(n + 1)] if isinstance(n, int) else [0, *n, 1] for n in (columns, rows))
+    xs, ys = [left + (right - left) * share for share in across], [bottom + (top - bottom) * share for share in up]
+    return [(x0, y0, x1, y1) for y0, y1 in pairwise(ys) for x0, x1 in pairwise(xs)]
 
 
 class Joiner:
@@ -91,6 +89,9 @@ class Joiner:
             canvas.shade(path_through([(left, bottom), (right, bottom), (right, luck.uniform(bottom, top))]), 0.15)
         elif glint == "blind":
             canvas.grid(box, 1, int((top - bottom) / 0.07), self.nibs.faint)
+        elif glint == "beyond":
+            x, y = luck.uniform(left, right), luck.uniform(bottom, top)
+            canvas.shade(path_through([(left, bottom), (x, bottom), (x, y), (left, y)]), luck.uniform(0.1, 0.3))
         elif glint == "curtain":
             canvas.grid((left, bottom, left + (right - left) * 0.3, top), 4, 1, self.nibs.faint)
         if bars:
@@ -122,11 +123,11 @@ class Joiner:
             ]
             self.canvas.shade(path_through(ring), luck.uniform(0.2, 0.7))
 
-    def window(self, luck: Luck, box: Bounds, form: str = "square") -> None:
+    def window(self, luck: Luck, box: Bounds, form: str = "square", is_plain: bool = False) -> None:
         canvas, nib, tones = self.canvas, self.nibs.thin, self.tones
         left, bottom, right, top = box
         width, height, edge = right - left, top - bottom, luck.choice((nib, self.nibs.medium, self.nibs.medium))
-        frame, sash = luck.sometimes(0.92, 0.025, 0.08), luck.sometimes(0.65, 0.025, 0.06)
+        frame, sash = luck.sometimes(0.92, 0.025, 0.08), luck.sometimes(0.65, 0.025, 0.075)
         if form != "square":
             rise = min(width / 2, height * 0.6) * (0.35 if form == "segment" else 1)
             ring = {
@@ -145,6 +146,7 @@ class Joiner:
             return
         canvas.rect(*box, edge, tones.frame)
         kind = luck.pick(hung=3, casement=4, fixed=2, toplight=1.5, hopper=0.7)
+        kind = "fixed" if is_plain else kind
         columns = max(1, round(width / luck.uniform(0.55, 1.2))) if kind not in ("fixed", "hung") or width > 2.4 else 1
         rows = (
             {"hung": [0.5], "toplight": [luck.uniform(0.65, 0.8)], "hopper": [0.28]}.get(kind, [])
@@ -153,7 +155,7 @@ class Joiner:
         )
         bars, bar, upper_only = luck.sometimes(0.42, 0.18, 0.45), luck.sometimes(0.5, 0.02, 0.035), luck.chance(0.3)
         glint, swings = (
-            luck.pick(none=12, slashes=2, sheen=1, blind=0.4, curtain=0.4),
+            luck.pick(none=12, slashes=2, sheen=1, beyond=1, blind=0.4, curtain=0.4),
             luck.chance(0.3) and kind != "hung",
         )
         swing_nib, tilts = (
@@ -161,7 +163,11 @@ class Joiner:
             luck.chance(0.3),
         )
         mullion = luck.sometimes(0.4, 0.01, 0.025) if sash else luck.uniform(0.01, 0.03)
-        for k, field in enumerate(fields(inset(box, max(0, frame - mullion)), columns, rows)):
+        parts: int | list[float] = columns
+        if luck.chance(0.3) and width > 1.6:  # a large pane, with or without small ones beside it
+            parts = luck.choice(([], [0.7 / width], [0.55 / width, 1 - 0.55 / width], [0.5]))
+            columns = len(parts) + 1
+        for k, field in enumerate(fields(inset(box, max(0, frame - mullion)), parts, rows)):
             light = inset(field, mullion * (frame > 0))
             if sash:
                 canvas.rect(*light, nib, tones.frame)
@@ -182,7 +188,7 @@ class Joiner:
         frame, stile, width = luck.sometimes(0.8, 0.03, 0.07), luck.uniform(0.07, 0.15), right - left
         canvas.rect(*box, luck.choice(self.nibs[1:3]), tones.frame)
         clear = (left + frame, bottom, right - frame, top - frame)
-        if width > 2.2 and outside and luck.chance(0.7):
+        if width > 2.2 and outside and luck.chance(0.8):
             self._garage_door(luck, clear)
             return
         kind = luck.pick(
@@ -193,10 +199,12 @@ class Joiner:
             slit=0.7,
             boards=0.7,
         )
-        bars, bar, has_handle = luck.sometimes(0.4, 0.18, 0.4), luck.sometimes(0.5, 0.02, 0.035), luck.chance(0.75)
+        bars, bar, has_handle = luck.sometimes(0.4, 0.18, 0.4), luck.sometimes(0.5, 0.02, 0.035), luck.chance(0.65)
         columns, rows = luck.randint(1, 2), luck.choice(([0.4], [0.4, 0.8], [0.33, 0.66], [0.2, 0.4, 0.6, 0.8], []))
-        swings, raised, lever = luck.chance(0.22), luck.chance(0.4), luck.chance(0.5)
-        leaves = fields(clear, max(1, round(width / 0.95 + 0.15)) if width > 1.2 else 1, 1)
+        swings, raised, lever = luck.random() < (0.22 if outside else 0.45), luck.chance(0.4), luck.chance(0.5)
+        leaves = fields(
+            clear, max(2, round(width / luck.uniform(0.7, 1.1))) if width > luck.uniform(0.95, 1.3) else 1, 1
+        )
         for k, leaf in enumerate(leaves):
             canvas.rect(*leaf, nib, tones.frame if kind == "glazed" else tones.leaf)
             x0, y0, x1, y1 = inset(leaf, stile)
@@ -226,24 +234,30 @@ class Joiner:
         self._reveal(luck, box)
 
     def _garage_door(self, luck: Luck, box: Bounds) -> None:
-        canvas, nib = self.canvas, self.nibs.thin
+        canvas, nib, width = self.canvas, luck.choice(self.nibs[1:3]), box[2] - box[0]
         canvas.rect(*box, nib, self.tones.leaf)
         kind, rows, is_lit = luck.pick(slats=2, panels=4, carriage=2), luck.randint(3, 5), luck.chance(0.55)
-        columns, margin = max(2, round((box[2] - box[0]) / luck.uniform(0.55, 1.3))), luck.uniform(0.03, 0.09)
-        canvas.grid(box, 2 if kind == "carriage" else 1, luck.choice((4, 5, 12, 22)) if kind == "slats" else rows, nib)
+        columns, margin = max(2, round(width / luck.uniform(0.55, 1.3))), luck.uniform(0.025, 0.09)
+        if kind == "carriage":
+            columns, rows, margin = 2 * round(width / 2.6), luck.randint(2, 4), luck.uniform(0.05, 0.1)
+        if luck.chance(0.7) or kind == "slats":
+            canvas.grid(
+                box, columns if kind == "carriage" else 1, luck.choice((4, 5, 12, 22)) if kind == "slats" else rows, nib
+            )
+        tone, boards = luck.choice((None, None, self.tones.glass, self.tones.frame)), luck.choice((1, 6, 10))
         for k, field in enumerate(fields(box, columns, rows) if kind != "slats" else []):
             if is_lit and k >= columns * (rows - 1):
                 self._pane(luck, inset(field, margin), 0.3 * (kind == "carriage"), 0.03, "none")
             else:
-                canvas.rect(*inset(field, margin), nib)
-                canvas.grid(inset(field, margin), 7 if kind == "carriage" else 1, 1, nib)
+                canvas.rect(*inset(field, margin), nib, tone)
+                canvas.grid(inset(field, margin), boards if kind == "carriage" else 1, 1, nib)
 
     def cut_opening(self, luck: Luck, box: Bounds, is_door: bool) -> None:
         """Draw a window or a door that a section cuts, over its wall."""
         canvas, nib = self.canvas, luck.choice(self.nibs[1:3])
         left, bottom, right, top = box
         canvas.rect(left - 0.03, bottom, right + 0.03, top, None, WHITE)
-        canvas.rect(*box, self.nibs.thin)
+        canvas.rect(*box, luck.choice(self.nibs[:3]))
         canvas.segments(left, np.array([bottom, top]), right, np.array([bottom, top]), self.nibs.heavy)
         half = min(luck.uniform(0.03, 0.07), (right - left) / 2)
         x, fill = luck.uniform(left + half, right - half), luck.choice((WHITE, WHITE, 0, 0.5))

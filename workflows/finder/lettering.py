@@ -4,9 +4,11 @@ import math
 import string
 
 import numpy as np
+import shapely
 
 from .canvas import TYPEFACES, WHITE, Bounds, GreyCanvas, Nibs, oval
 from .luck import Luck
+from .pictures import TrainingPicture, Viewport, develop
 
 LETTERS = "EEEAAOOIITTNNRRSSLLDCMUHBGFPWKVY"
 
@@ -20,7 +22,7 @@ class Letterer:
         self.capitals, self.imperial, self.backed = luck.chance(0.65), luck.chance(0.5), luck.chance(0.3)
         self.grey, self.nib = luck.sometimes(0.2, 0.1, 0.5), luck.choice(nibs[:3])
         self.tag_corners, self.tag_fill = luck.choice((0, 4, 4, 6, 6, 16, 16, 16)), luck.choice((None, WHITE))
-        self.tag_stretch, self.tag_lines = luck.choice((1, 1, 1.5, 2)), luck.choice((0, 0, 0, 1, 2))
+        self.tag_stretch, self.tag_lines = luck.choice((1, 1, 1.5, 2)), luck.choice((0, 0, 0, 1, 2, 2))
 
     def words(self, count: int = 1) -> str:
         words = " ".join("".join(self.luck.choices(LETTERS, k=self.luck.randint(2, 8))) for _ in range(count))
@@ -137,3 +139,19 @@ class Letterer:
                     x + radius * math.cos(angle), y + radius * math.sin(angle), 0.2, 0.2, angle - 1.3, angle + 1.3
                 )
                 canvas.polyline(puff, self.nibs.medium)
+
+
+def paint_paperwork(luck: Luck) -> TrainingPicture:
+    """Return a stretch of a sheet with a border, tables and paragraphs, and no building."""
+    canvas, nibs, side = GreyCanvas(), Nibs.draw(luck), 14.0
+    letterer, x, y = Letterer(canvas, luck, nibs), luck.uniform(2, side), luck.uniform(2, side)
+    for margin in (0, luck.size(0.08, 2)):
+        canvas.rect(-side, -side, x + margin, y + margin, luck.choice(nibs))
+    for _ in range(luck.randint(3, 9)):
+        x, y = luck.uniform(-1, side), luck.uniform(-1, side)
+        if luck.chance(0.6):
+            letterer.table(x, y)
+        else:
+            letterer.write(x, y, *(letterer.words(5) for _ in range(luck.randint(1, 12))), scale=luck.size(1, 4))
+    viewport = Viewport.choose(luck, (0, 0, side, side), 40, (500, 500), 0)
+    return develop(canvas, luck, viewport, shapely.Polygon(), shapely.Polygon(), [])

@@ -39,7 +39,7 @@ class FinderNetwork(nn.Module):  # type: ignore[misc]
         steps = list(pairwise(WIDTHS))
         self.down = nn.ModuleList(
             nn.Sequential(_layer(fine, coarse, 3, 2), *(_Residual(coarse) for _ in range(depth)))
-            for (fine, coarse), depth in zip(steps, (1, 2, 2, 2), strict=True)
+            for (fine, coarse), depth in zip(steps, (2, 2, 2, 2), strict=True)
         )
         self.narrow = nn.ModuleList(_layer(coarse, fine, 1) for fine, coarse in steps[1:])
         self.up = nn.ModuleList(_layer(fine, fine) for fine, _ in steps[1:])
@@ -55,9 +55,8 @@ class FinderNetwork(nn.Module):  # type: ignore[misc]
                 levels[level] + functional.interpolate(self.narrow[level](features), scale_factor=2.0)
             )
         output = self.head(features).float()
-        return functional.pixel_shuffle(output[:, 4:].contiguous(), CELL // FINE), output[:, :4].clamp(
-            -4, 4
-        ).exp() * USUAL_REACH
+        maps = functional.pixel_shuffle(output[:, 4:].contiguous(), CELL // FINE)
+        return maps, output[:, :4].clamp(-4, 4).exp() * USUAL_REACH
 
 
 def loss_of(network: FinderNetwork, ink: Tensor, maps: Tensor, reach: Tensor, weight: Tensor) -> Tensor:
@@ -80,17 +79,17 @@ def loss_of(network: FinderNetwork, ink: Tensor, maps: Tensor, reach: Tensor, we
     shared = area(torch.minimum(found, wanted))
     misfit = -(shared / (area(found) + area(wanted) - shared)).log()
     boxes = (misfit * weight[cells]).sum() / (weight.sum() + 1e-6)
-    return torch.stack(
-        [4 * errors[:, 0].mean() + overlap, 0.4 * category, errors[:, 2].mean() + 0.3 * errors[:, 3].mean(), boxes]
-    )
+    # A door in a thin wall has few pixels, and must count as much as any other opening.
+    share = functional.interpolate(weight[:, None], scale_factor=CELL // FINE)[:, 0] * opening
+    openings = 5 * errors[:, 0].mean() + overlap + 0.2 * (errors[:, 0] * share).sum() / (share.sum() + 1e-6)
+    return torch.stack([openings, 0.4 * category, errors[:, 2].mean() + 0.3 * errors[:, 3].mean(), boxes])
 
 
 def onnx_of(network: FinderNetwork) -> bytes:
     """Return the network for pictures of any size, with its kernels in half precision."""
     sides = {2: "height", 3: "width"}
-    with warnings.catch_warnings(
-        action="ignore", category=DeprecationWarning
-    ):  # the newer exporter needs more packages
+    # The newer exporter would need more packages.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         torch.onnx.export(
             network.eval(),
             (torch.zeros(1, 1, 64, 64),),

@@ -16,7 +16,7 @@ from .canvas import Bounds, GreyCanvas
 from .luck import Luck
 
 ROOM, WALL = 1, 2  # in a picture's `fabric`
-LEAST_SIDE = 288  # pixels, which is a little more than a training crop
+LEAST_SIDE = 336  # pixels, which is a little more than a training crop
 
 
 class PaintedOpening(NamedTuple):
@@ -34,6 +34,9 @@ class TrainingPicture(NamedTuple):
     opening: NDArray[np.int16]  # each pixel's opening, counted from 1
     is_door: NDArray[np.bool_]  # of each opening
     boxes: Floats  # (openings, 4): left, top, right, bottom
+
+    def unlabelled(self) -> "TrainingPicture":
+        return self._replace(fabric=self.fabric * 0, opening=self.opening * 0)
 
 
 class Viewport(NamedTuple):

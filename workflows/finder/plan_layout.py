@@ -38,6 +38,7 @@ class Storey2D(NamedTuple):
 
     body: Shape  # all within the outer faces
     walls: Shape  # without gaps
+    pieces: list[Shape]  # each inner wall by itself
     outer_depth: float
     rooms: list[Shape]
     gaps: list[PlanGap]
@@ -45,6 +46,18 @@ class Storey2D(NamedTuple):
 
 def grown(shape: Shape, distance: float) -> Shape:
     return shapely.buffer(shape, distance, join_style="mitre")
+
+
+def side_of(room: Shape, luck: Luck) -> tuple[Floats, Floats, float]:
+    """Return the start, the direction and the length of one of a room's sides. The room lies to its left."""
+    ring = shapely.get_coordinates(shapely.orient_polygons(room).exterior)
+    start, end = ring[(k := luck.randrange(len(ring) - 1)) : k + 2]
+    length = max(math.dist(start, end), WELD)
+    return start, (end - start) / length, length
+
+
+def left_of(along: Floats) -> Floats:
+    return np.array([-along[1], along[0]])
 
 
 def cut_walls_of(design: Design, storey: str) -> list[DesignWall]:
@@ -66,7 +79,7 @@ def lay_out(design: Design, storey: str, luck: Luck) -> Storey2D:
         for wall, depth in zip(walls, depths, strict=True)
     ]
     rooms = [shapely.Polygon(room.outline) for room in design.rooms if room.storey == storey]
-    solid = shapely.union_all(grown(shapes, WELD))
+    solid = grown(shapely.union_all(grown(shapes, WELD)), -WELD).simplify(3 * WELD)
     body = shapely.union_all(shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(solid))))
     for yard in shapely.get_parts(body - solid):
         if yard.area > 12 and not shapely.intersects(yard, shapely.point_on_surface(rooms)).any():
@@ -76,14 +89,18 @@ def lay_out(design: Design, storey: str, luck: Luck) -> Storey2D:
     swell = luck.choice((0, 0, luck.uniform(-0.015, 0.04)))
     shell = grown(body, outward + swell)
     solid = (grown(solid, swell) | (shell - grown(body, -0.05))) & shell
-    opener = _Opener(luck, solid)
+    opener, closets = _Opener(luck, solid), luck.choice((0, 0.4, 0.8))
     for wall, depth in zip(walls, depths, strict=True):
         openings = [each for each in design.openings if each.host == wall.key]
-        opener.open(wall, depth / 2 + swell + WELD, outward * wall.external, openings)
+        opener.open(wall, depth / 2 + swell, outward * wall.external, openings)
     for room in rooms:
-        if room.area > 7 and luck.chance(0.35):
-            opener.add_closet(grown(room, -swell))
-    return Storey2D(shell, opener.solid, usual + outward + 2 * swell, rooms, opener.gaps)
+        if room.area > 7 and luck.chance(closets) and (inside := grown(room, -swell)).geom_type == "Polygon":
+            add = opener.add_closet if luck.chance(0.8) else opener.add_corner_closet
+            any(add(*side_of(inside, luck), inside) for _ in range(3))
+    pieces = [
+        shape.buffer(swell, join_style="mitre") for shape, wall in zip(shapes, walls, strict=True) if not wall.external
+    ]
+    return Storey2D(shell, opener.solid, pieces, usual + outward + 2 * swell, rooms, opener.gaps)
 
 
 class _Opener:
@@ -93,7 +110,7 @@ class _Opener:
         self.luck, self.solid = luck, solid
         self.gaps: list[PlanGap] = []
         self._taken: list[Shape] = []
-        self.ganging, self.post = luck.choice((0, 0.2, 0.6)), luck.size(0.08, 0.3)
+        self.ganging, self.post = luck.choice((0, 0.2, 0.6)), luck.size(0.06, 0.3)
         self.window_scale = luck.size(0.55, 1.3)
 
     def _add(self, gaps: list[PlanGap]) -> bool:
@@ -117,7 +134,7 @@ class _Opener:
     def open(self, wall: DesignWall, half: float, outward: float, openings: list[DesignOpening]) -> None:
         luck, start, length = self.luck, np.array(wall.start), math.dist(wall.start, wall.end)
         along = (np.array(wall.end) - start) / length
-        face = start + np.array([-along[1], along[0]]) * half
+        face = start + left_of(along) * half
 
         def row(middle: float, units: list[tuple[str, float]]) -> bool:
             at, gaps = middle - (sum(width + self.post for _, width in units) - self.post) / 2, []
@@ -126,6 +143,10 @@ class _Opener:
                 at += width + self.post
             return self._add(gaps)
 
+        if wall.external and length > 3.5 and luck.chance(0.08):
+            garage = [("overhead", min(length - 1, luck.choice((2.5, 2.75, 4.9))))]
+            band = [("window", luck.uniform(0.6, 1.3))] * int(min(length - 1, 8) / 1.4)
+            row(length / 2, luck.choice((garage, band)))
         for gap in wall.gaps:
             middle, count = float((gap.at - start) @ along), math.ceil(gap.size[0] / luck.uniform(0.8, 1.6))
             units = [("window", gap.size[0] / count - self.post)] * count
@@ -133,24 +154,31 @@ class _Opener:
         for opening in sorted(openings, key=lambda each: each.category):
             middle, width = float((opening.at - start) @ along), opening.size[0]
             if opening.category == "door":
+                middle += self._toward_corner(face + along * middle + left_of(along) * 0.1, along, width)
                 if not row(middle, self._door(width, wall.external)):
                     row(middle, [("swing" if width < 1.2 else "pair", min(width - 0.1, 1.8))])
             elif luck.chance(0.85):
-                unit = ("window", max(0.4, width * self.window_scale * luck.choice((1, 1, 0.6, 1.6))))
+                unit = ("window", max(0.4, width * self.window_scale * luck.choice((1, 1, 1, 0.6, 0.6, 1.6, 2.4))))
                 count = luck.choice((2, 2, 3, 4, 6)) if luck.chance(self.ganging) else 1
-                next(
-                    (
-                        k
-                        for k in range(count, 0, -1)
-                        if row(middle, [("window", min(unit[1], 1.3))] * k if k > 1 else [unit])
-                    ),
-                    None,
-                )
-        if wall.external and luck.chance(0.15):
-            row(luck.uniform(0, length), self._door(luck.choice((0.9, 1.6, 2.6)), True))
-        elif not wall.external and luck.chance(0.15):
-            kind = luck.pick(passage=4, window=1, sliding=1, folding=1, pair=2)
-            row(luck.uniform(0, length), [(kind, luck.uniform(0.9, 1.8))])
+                for k in range(count, 0, -1):
+                    if row(middle, [("window", min(unit[1], 1.3))] * k if k > 1 else [unit]):
+                        break
+        if wall.external and luck.chance(0.2):
+            row(luck.uniform(0, length), self._door(luck.choice((0.9, 0.9, 1.6, 2.6)), True))
+        elif wall.external and luck.chance(0.2):
+            row(luck.uniform(0, length), [("window", luck.size(0.4, 2.5))])
+        elif not wall.external and luck.chance(0.4):
+            kind = luck.pick(passage=8, window=1, sliding=1, folding=1, pair=2)
+            row(luck.uniform(0, length), [(kind, luck.size(0.7, 2.4 if kind == "passage" else 1.8))])
+
+    def _toward_corner(self, point: Floats, along: Floats, width: float) -> float:
+        """Now and then, return how far a door must move to stand hard against the next wall."""
+        if self.luck.chance(0.4):
+            way = self.luck.sign()
+            hit = shapely.LineString([point, point + along * way * (width / 2 + 0.7)]) & self.solid
+            if not hit.is_empty:
+                return way * float(hit.distance(shapely.Point(point)) - width / 2 - 0.03)
+        return 0.0
 
     def _door(self, width: float, outer: bool) -> list[tuple[str, float]]:
         luck = self.luck
@@ -160,35 +188,45 @@ class _Opener:
             return [(luck.pick(pair=3, sliding=2, folding=0.5), min(width, 1.9))]
         if outer:
             light = ("window", luck.uniform(0.3, 0.6))
-            return luck.choice(([("swing", width)],) * 4 + ([light, ("swing", width), light], [("pair", 1.6)]))
-        kind = luck.pick(swing=78, pair=6, pocket=5, folding=3, barn=2, passage=6)
+            door = ("swing", width)
+            return luck.choice(([door], [door], [door], [light, door, light], [door, ("window", 0.9)], [("pair", 1.6)]))
+        kind = luck.pick(swing=72, pair=7, pocket=4, folding=3, barn=2, passage=12)
         return [(kind, luck.uniform(1.1, 1.6) if kind == "pair" else width * luck.uniform(0.7, 1.05))]
 
-    def add_closet(self, room: Shape) -> None:
-        """Build a closet into a corner of a room, unless an opening is in the way."""
-        luck = self.luck
-        if room.geom_type != "Polygon":
-            return
-        ring = shapely.get_coordinates(shapely.orient_polygons(room).exterior)
-        start, end = ring[(k := luck.randrange(len(ring) - 1)) : k + 2]
-        if (side := math.dist(start, end)) < 1.2:
-            return
-        along, length, thick = (end - start) / side, min(side, luck.uniform(1.1, 3.2)), luck.uniform(0.09, 0.13)
-        depth = luck.uniform(0.6, 0.95)
-        closet = PlanGap("", start + np.array([-along[1], along[0]]) * depth, along, length, depth, False)
-        outline = shapely.Polygon(closet.ring(0.02, 0.02))
-        if shapely.intersects(grown(outline, 0.15), self._taken).any() or not grown(room, 0.05).contains(outline):
-            return
-        inside = closet._replace(
-            width=length - thick * (length < side),
-            depth=depth - thick,
-            corner=closet.corner + np.array([along[1], -along[0]]) * thick,
+    def _build(self, room: Shape, outline: Shape, inside: Shape, doors: list[PlanGap]) -> bool:
+        """Add a closet, unless an opening is in its way."""
+        if shapely.intersects(grown(outline, 0.05), self._taken).any() or not grown(room, 0.06).contains(outline):
+            return False
+        self.solid |= outline - inside
+        self.gaps += doors
+        self._taken.append(grown(outline, 0.05))
+        return True
+
+    def add_closet(self, start: Floats, along: Floats, side: float, room: Shape) -> bool:
+        """Build one or two closets along a side of a room."""
+        luck, inward = self.luck, left_of(along)
+        thick, depth, count = luck.uniform(0.06, 0.13), luck.uniform(0.55, 1), 1 + (side > 3 and luck.chance(0.4))
+        length = min(side, count * luck.uniform(1, 2.4))
+        if (clear := length / count - thick) < 0.75:
+            return False
+        width, front = (
+            min(2.2, clear - luck.choice((0, 0.06, luck.size(0.08, 0.5), luck.size(0.08, 0.5)))),
+            start + inward * depth,
         )
-        self.solid |= outline - shapely.Polygon(inside.ring())
-        width = min(length - 0.35, luck.uniform(0.6, 2.2))
-        kind = (
-            luck.pick(swing=3, folding=1) if width < 0.95 else luck.pick(pair=2 * (width < 1.8), sliding=1, folding=1)
+        kind = luck.pick(
+            swing=3 * (width < 0.95), pair=3 * (0.8 < width < 1.9), sliding=width > 1, folding=1, passage=0.4
         )
-        corner = closet.corner + along * (inside.width - width) / 2 + np.array([-along[1], along[0]]) * 0.02
-        self._add([PlanGap(kind, corner, along, width, thick + 0.02, False)])
-        self._taken.append(outline)
+        starts = [front + along * k * length / count for k in range(count)]
+        insides = [PlanGap("", at - inward * thick, along, clear, depth - thick, False).ring() for at in starts]
+        doors = [PlanGap(kind, at + along * (clear - width) / 2, along, width, thick, False) for at in starts]
+        outline = PlanGap("", front - along * 0.02, along, length + 0.02, depth + 0.02, False).ring()
+        return self._build(room, shapely.Polygon(outline), shapely.multipolygons(insides), doors)
+
+    def add_corner_closet(self, start: Floats, along: Floats, side: float, room: Shape) -> bool:
+        """Build a closet whose door stands aslant across a corner."""
+        size, splay, thick = self.luck.uniform(1.2, 1.7), self.luck.uniform(0.65, 0.85), 0.11
+        corners = [(-0.02, -0.02), (size, -0.02), (size, size - splay), (size - splay, size), (-0.02, size)]
+        ring = start + np.array(corners) @ np.array([along, left_of(along)])
+        across, outline = (ring[2] - ring[3]) / (splay * math.sqrt(2)), shapely.Polygon(ring)
+        door = PlanGap("swing", ring[3] + across * 0.13, across, splay * math.sqrt(2) - 0.26, thick, False)
+        return side > size and self._build(room, outline, grown(outline, -thick), [door])

@@ -14,9 +14,10 @@ from .lettering import Letterer
 from .luck import Luck
 from .pictures import PaintedOpening, TrainingPicture, Viewport, develop
 from .plan_fittings import plan_furniture, plan_stair, plan_tree
-from .plan_layout import PlanGap, cut_walls_of, grown, lay_out
+from .plan_layout import cut_walls_of, grown, lay_out, side_of
 from .plan_symbols import plan_door, plan_window
-from .textures import Texture, cladding, cut_texture, earth, floor_texture
+from .plan_walls import WallPainter, holes_of
+from .textures import Texture, cladding, earth, floor_texture
 
 MOST_PIXELS = (720, 720)
 
@@ -46,16 +47,16 @@ class _PlanPainter:
         self._surroundings()
         self._floors()
         self._fittings()
-        self._walls()
+        WallPainter(self.canvas, self.luck, self.nibs, layout, self.viewport).paint(self.gaps, self._columns())
         self._openings()
         self._notes()
-        walls = layout.walls - self._holes([gap for gap in self.gaps if gap.kind == "passage"])
+        walls = layout.walls - holes_of([gap for gap in self.gaps if gap.kind == "passage"])
         openings = [PaintedOpening(gap.kind != "window", gap.ring()) for gap in self.gaps if gap.kind != "passage"]
         return develop(self.canvas, self.luck, self.viewport, layout.body, walls, openings)
 
-    @staticmethod
-    def _holes(gaps: list[PlanGap]) -> Shape:
-        return shapely.union_all([shapely.Polygon(gap.ring(0.03)) for gap in gaps])
+    def _columns(self) -> list[Shape]:
+        blocks = (each for each in self.design.blocks if each.storey == self.storey)
+        return [shapely.Polygon(block.outline) for block in blocks if block.role in ("column", "chimney")]
 
     def _fill(self, texture: Texture, shape: Shape) -> None:
         if not shape.is_empty:
@@ -78,7 +79,7 @@ class _PlanPainter:
             deck = shapely.box(x - across, y - up, x + across, y + up)
             self._fill(luck.choice((floor_texture(luck, nibs.faint, WHITE), cladding(luck, nibs.faint, WHITE))), deck)
             canvas.draw(path_of(deck), luck.choice(nibs[1:3]))
-            step = luck.choice((0.05, 0.05, 0.1, 0.28))
+            step = luck.choice((0.05, 0.1, 0.15, 0.28))
             for k in range(1, luck.choice((1, 2, 3, 4))):  # a railing, or steps
                 canvas.draw(path_of(grown(deck, step * k)), nibs.thin)
             if post := luck.sometimes(0.5, 0.05, 0.17):
@@ -98,7 +99,7 @@ class _PlanPainter:
         self.canvas.draw(path_of(self.layout.body), None, tone)
         patterned, toned = luck.choice((0, 0, 0.25, 0.6, 1)), luck.chance(0.12)
         for room in self.layout.rooms:
-            own_tone = luck.uniform(0.6, 1) if toned else None
+            own_tone = luck.uniform(0.7, 1) if toned else None
             if luck.chance(patterned):
                 self._fill(floor_texture(luck, self.nibs.faint, own_tone), grown(room, 0.05))
             else:
@@ -136,55 +137,14 @@ class _PlanPainter:
         for railing in design.railings:
             if railing.storey == self.storey:
                 rail = shapely.LineString([point[:2] for point in railing.path])
-                canvas.draw(path_of(grown(rail, luck.uniform(0.02, 0.05))), self.nibs.thin, WHITE)
+                canvas.draw(path_of(grown(rail, luck.uniform(0.02, 0.05))), luck.choice(self.nibs[1:3]), WHITE)
+                for x, y, _ in railing.path if share == 1 else ():
+                    canvas.rect(x - 0.06, y - 0.06, x + 0.06, y + 0.06, self.nibs.medium, WHITE)
         for _ in range(luck.choice((0, 2, 6, 12))):  # radiators, shelves and counters against walls
-            room = luck.choice(self.layout.rooms or [self.layout.body.envelope])
-            ring = shapely.get_coordinates(shapely.orient_polygons(room).exterior)
-            start, end = ring[(k := luck.randrange(len(ring) - 1)) : k + 2]
-            (x, y), width = (start + end) / 2, min(math.dist(start, end), luck.size(0.5, 3))
-            with (
-                canvas.at(x, y, math.atan2(*(end - start)[::-1])),
-                canvas.at(0, luck.sometimes(0.5, 0.02, 0.08)),
-            ):
+            start, along, length = side_of(luck.choice(self.layout.rooms or [self.layout.body.envelope]), luck)
+            (x, y), width = start + along * length / 2, min(length, luck.size(0.5, 3))
+            with canvas.at(x, y, math.atan2(along[1], along[0])), canvas.at(0, luck.sometimes(0.5, 0.02, 0.08)):
                 plan_furniture(canvas, luck, nib, fill, "shelves", width, luck.size(0.08, 0.6))
-
-    def _walls(self) -> None:
-        canvas, luck, nibs, layout = self.canvas, self.luck, self.nibs, self.layout
-        holes = self._holes(self.gaps)
-        cut, hatch = layout.walls - holes, luck.choice(nibs[:2])
-        path, inner = path_of(cut), cut_texture(luck, hatch)
-        outline = luck.choice((nibs.heavy, nibs.heavy, nibs.heavy, nibs.medium))
-        if luck.chance(0.06):
-            with canvas.at(luck.uniform(0.05, 0.25), -luck.uniform(0.05, 0.25)):
-                canvas.shade(path, luck.uniform(0.1, 0.4))
-        inner.paint(canvas, luck, path, self.viewport.box)
-        with canvas.within(path):
-            core = grown(layout.body, -layout.outer_depth)
-            if luck.chance(0.3):
-                self._fill(cut_texture(luck, hatch), layout.body - core)
-            if luck.chance(0.2):  # old and new work
-                x, y = luck.uniform(*self.viewport.box[::2]), luck.uniform(*self.viewport.box[1::2])
-                self._fill(cut_texture(luck, hatch), shapely.box(x - 4, y - 4, x + 4, y + 4))
-            if luck.chance(0.45):  # layers
-                skin = layout.body
-                for share in sorted(luck.uniform(0.08, 0.85) for _ in range(luck.randint(1, 3))):
-                    under = grown(layout.body, -layout.outer_depth * share)
-                    if luck.chance(0.4):
-                        self._fill(cut_texture(luck, hatch), skin - under)
-                    canvas.draw(path_of(skin := under), luck.choice(nibs[:3]))
-            if luck.chance(0.2):  # plaster
-                canvas.draw(path_of(grown(layout.walls, -luck.uniform(0.015, 0.035))), hatch)
-        if inner.tone == WHITE or inner.kind != "plain" or luck.chance(0.85):
-            canvas.draw(path, outline)
-            if luck.chance(0.08):  # walls that were drawn first, with the windows put over them
-                windows = self._holes([gap for gap in self.gaps if gap.kind == "window"])
-                canvas.draw(path_of(layout.walls.boundary & windows), nibs.medium)
-        if luck.chance(0.15):  # cladding, or a plinth below the cut
-            canvas.draw(path_of(grown(layout.body, luck.uniform(0.02, 0.12))), luck.choice(nibs[:3]))
-        for block in self.design.blocks:
-            if block.storey == self.storey and block.role in ("column", "chimney"):
-                self._fill(inner, shapely.Polygon(block.outline))
-                canvas.polygon(block.outline, outline)
 
     def _openings(self) -> None:
         canvas, luck = self.canvas, self.luck
@@ -193,10 +153,8 @@ class _PlanPainter:
         for gap in self.gaps:
             with canvas.at(gap.corner[0], gap.corner[1], math.atan2(gap.along[1], gap.along[0]), 1, -1):
                 if gap.kind == "passage":
-                    if luck.chance(0.4):
-                        canvas.rect(0, 0, gap.width, gap.depth, self.nibs.faint.dashed(0.1))
-                    continue
-                if gap.kind == "window":
+                    plan_door(canvas, Luck(luck.choice(doors)), self.nibs, gap.width, gap.depth, gap.kind, False)
+                elif gap.kind == "window":
                     plan_window(canvas, Luck(luck.choice(windows)), self.nibs, gap.width, gap.depth)
                 else:
                     mirrored, flipped = (
@@ -207,9 +165,13 @@ class _PlanPainter:
                         plan_door(
                             canvas, Luck(luck.choice(doors)), self.nibs, gap.width, gap.depth, gap.kind, gap.outer
                         )
-                if tagged[gap.kind == "window"]:
+                if tagged[gap.kind == "window"] and gap.kind != "passage":
                     y = gap.depth + luck.uniform(0.25, 0.7) if gap.kind == "window" else luck.uniform(-0.5, 0.4)
                     self.letterer.tag(gap.width / 2, y)
+                if luck.chance(0.12):
+                    self.letterer.dimensions(-luck.random(), luck.uniform(-0.6, 0.6), 0, gap.width + 1)
+                elif luck.chance(0.05):
+                    self.letterer.write(luck.uniform(0, gap.width), luck.uniform(-0.6, 0.6), self.letterer.words(2))
                 if self.letterer.tag_lines == 1 and not self.letterer.imperial:  # an axis with the sizes along it
                     canvas.line(gap.width / 2, -0.6, gap.width / 2, gap.depth + 0.6, self.letterer.nib)
 

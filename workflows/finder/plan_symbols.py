@@ -10,7 +10,7 @@ from .luck import Luck
 
 def plan_window(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: float) -> None:
     """Draw a window. One seed gives one family, whatever the size."""
-    nib, face = luck.choice((nibs.thin, nibs.thin, nibs.medium)), luck.choice((*nibs[:3], nibs.thin))
+    nib, face = luck.choice((*nibs[1:3], *nibs[1:3], nibs.faint)), luck.choice((*nibs[:3], nibs.thin))
     thick = min(depth, luck.choice((luck.uniform(0.04, 0.1), luck.uniform(0.06, 0.16), depth)))
     low = (depth - thick) * luck.choice((0.5, 0.5, 1, luck.random(), luck.uniform(0.5, 1)))
     high, middle = low + thick, low + thick * luck.choice((0.5, 0.5, luck.uniform(0.3, 0.8)))
@@ -59,15 +59,17 @@ def _casings(canvas: GreyCanvas, luck: Luck, nib: Nib, width: float, depth: floa
 
 def plan_door(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: float, kind: str, outer: bool) -> None:
     """Draw a door that is hinged at x = 0 and opens downward."""
-    nib, arc = luck.choice((nibs.thin, nibs.thin, nibs.medium)), luck.choice((nibs.faint, nibs.thin))
+    nib, arc = luck.choice((*nibs[:3], nibs.thin)), luck.choice((nibs.faint, nibs.thin))
+    # A door that cannot be seen would teach that every gap is one.
+    nib, arc = Nib(max(nib.width, 0.006), min(nib.grey, 0.25)), Nib(max(arc.width, 0.0045), min(arc.grey, 0.4))
     angle = math.radians(luck.choice((90, 90, 90, 90, 90, 45, 30, luck.uniform(15, 90))))
     thick, fill = luck.sometimes(0.75, 0.03, 0.055), luck.choice((WHITE, WHITE, WHITE, 0, luck.random()))
     swing, jamb = luck.pick(arc=78, dashed=14, chord=5, none=3), luck.sometimes(0.6, 0.02, 0.06)
-    is_also_shut, sill = luck.chance(0.1), luck.random() < (0.7 if outer else 0.2)
+    is_also_shut, sill = luck.random() < (0.25 if outer else 0.08), luck.random() < (0.7 if outer else 0.2)
     leaf_nib = nib if thick else luck.choice((nib, nibs.medium, nibs.heavy))
-    if sill:
+    if sill and (kind != "passage" or is_also_shut):
         canvas.rect(0, 0, width, depth + outer * luck.sometimes(0.5, 0.02, 0.08), arc, luck.choice((None, WHITE)))
-    elif luck.chance(0.08):
+    elif luck.random() < (0.35 if kind == "passage" else 0.08):
         canvas.rect(0, 0, width, depth, arc.dashed(0.08))
     frame = luck.choice((depth, depth, min(depth, 0.08)))
     for x in (0, width - jamb) if jamb else ():
@@ -75,6 +77,8 @@ def plan_door(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: f
     if luck.chance(0.3):
         _casings(canvas, luck, nib, width, depth)
     clear, middle = width - 2 * jamb, depth * luck.choice((0.5, 0.5, luck.uniform(0.2, 0.8)))
+
+    hung_at = luck.choice((0, 0, 0, -0.03, min(0.05, depth / 2), middle))
 
     def leaf(x: float, y: float, turn: float, length: float) -> None:
         with canvas.at(x, y, -turn):
@@ -84,7 +88,7 @@ def plan_door(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: f
         halves = kind == "pair" or (kind == "folding" and width > 1)
         reach = clear / (1 + halves)
         for x, side in ((jamb, 1), (width - jamb, -1))[: 1 + halves]:
-            with canvas.at(x, middle if kind == "folding" else 0, 0, side):
+            with canvas.at(x, middle if kind == "folding" else hung_at, 0, side):
                 if kind == "folding":
                     fold = min(1.1, max(0.45, angle * 0.6))
                     leaf(0, 0, fold, reach / 2)
@@ -95,9 +99,12 @@ def plan_door(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: f
                     canvas.polyline(
                         points[[0, -1]] if swing == "chord" else points, arc.dashed(0.07) if swing == "dashed" else arc
                     )
-                leaf(0, 0, angle, reach)
                 if is_also_shut:
-                    canvas.rect(0, 0, reach, 0.04, arc, WHITE)
+                    canvas.rect(0, 0, reach, 0.045, luck.choice((arc, nib)), WHITE)
+                with canvas.at(0, 0, -angle):
+                    canvas.rect(0, 0, reach, thick * (not is_also_shut), arc if is_also_shut else leaf_nib, fill)
+        return
+    if kind == "passage":
         return
     thick = max(thick, 0.03)
     if kind == "sliding":
@@ -109,7 +116,9 @@ def plan_door(canvas: GreyCanvas, luck: Luck, nibs: Nibs, width: float, depth: f
     elif kind == "barn":
         leaf(-clear * luck.uniform(0.1, 0.7), -0.02 - thick, 0, clear + 0.1)
     else:
-        leaf(0, luck.choice((0, -thick, middle)), 0, width)
+        y, panels = luck.choice((0, -thick, middle)), luck.choice((1, 1, 1, 4, 6))
+        for k in range(panels):
+            leaf(width * k / panels, y, 0, width / panels)
         if luck.chance(0.6):
             canvas.rect(0, 0, width, -luck.uniform(0.6, 2.4), arc.dashed(luck.size(0.08, 0.25)))
     if kind != "overhead" and luck.chance(0.35):

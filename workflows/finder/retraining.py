@@ -9,7 +9,7 @@ from ifc2sheets.runtime.progress import Progress, silent
 
 from .luck import Luck
 
-STEPS = {"views": 1500, "plans": 1500}
+STEPS = {"views": 12_000, "plans": 15_000}
 STEPS_FOR_A_BUILDING = 50
 
 

@@ -85,6 +85,7 @@ def cut_texture(luck: Luck, nib: Nib) -> Texture:
 def floor_texture(luck: Luck, nib: Nib, tone: float | None) -> Texture:
     """Return boards, tiles, paving or screed."""
     kind, angle = luck.pick(lines=5, grid=4, bricks=2, dots=1.5, pairs=0.5, weave=0.3), luck.choice((0, 0, 2, 2, 1))
+    nib = nib._replace(width=min(nib.width, luck.size(0.004, 0.015)))
     step = luck.size(0.15, 0.7) if kind in ("grid", "weave", "pairs") else luck.size(0.07, 0.25)
     return Texture(
         kind, tone, nib, step, angle * math.pi / 4, luck.uniform(2, 10) if kind == "bricks" else 1 + (kind == "weave")
@@ -112,4 +113,4 @@ def earth(luck: Luck, nib: Nib) -> Texture:
     """Return how an office fills the ground."""
     kind = luck.pick(plain=5, weave=2.5, lines=1.5, dots=1)
     tone = luck.choice((1, 1, luck.uniform(0.1, 0.95))) if kind == "plain" else 1 - luck.sometimes(0.2, 0, 0.3)
-    return Texture(kind, tone, nib, luck.size(0.12, 0.45), math.pi / 4 * (kind == "lines" or luck.chance(0.3)))
+    return Texture(kind, tone, nib, luck.size(0.12, 0.6), math.pi / 4 * (kind == "lines" or luck.chance(0.3)))

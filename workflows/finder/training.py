@@ -9,7 +9,7 @@ from ifc2sheets.runtime.progress import Progress
 from .batches import Batch
 from .network import FinderNetwork, loss_of
 
-LEARNING_RATE, WEIGHT_DECAY = 0.004, 0.03
+LEARNING_RATE, WEIGHT_DECAY = 0.004, 0.05
 WARM_STEPS, COOLING_SHARE = 60, 0.6  # the rate rises, holds, and falls to nothing over this last share of the steps
 MOST_GRADIENT = 3.0
 

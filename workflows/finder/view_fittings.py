@@ -63,7 +63,7 @@ def draw_look_alike(letterer: Letterer, kind: str, box: Bounds, tone: float) -> 
 
 def foreground(canvas: GreyCanvas, luck: Luck, nib: Nib, tone: float) -> None:
     """Draw something that stands on y = 0 and hides little: a railing, a post, a plant, a person or a chair."""
-    kind = luck.pick(railing=3, post=2, tree=2, bush=2, person=1.5, chair=1.5)
+    kind = luck.pick(railing=3, post=2, pergola=1.5, tree=2, bush=2, person=1.5, chair=1.5)
     if kind == "railing":
         length, height = luck.size(1.5, 6), luck.uniform(0.9, 1.1)
         canvas.grid((0, 0.1, length, height), *luck.choice(((int(length / 0.11), 1), (1, 6), (1, 1))), nib)
@@ -73,6 +73,16 @@ def foreground(canvas: GreyCanvas, luck: Luck, nib: Nib, tone: float) -> None:
         canvas.rect(0, 0.08, length, 0.12, nib, tone)
     elif kind == "post":
         canvas.rect(0, 0, luck.size(0.07, 0.22), 2.7, nib, tone)
+    elif kind == "pergola":
+        length, height, thick = luck.size(1.5, 6), luck.uniform(2.1, 2.7), luck.size(0.1, 0.3)
+        for x in np.linspace(0, length, 2 + int(length / 2.5)).tolist():
+            canvas.rect(x - thick / 2, 0, x + thick / 2, height, nib, tone)
+        for beam in (
+            (-0.2, height, length + 0.2, height + thick),
+            (-0.4, height + thick, length + 0.4, height + 2 * thick),
+        ):
+            canvas.rect(*beam, nib, tone)
+        canvas.grid(beam, luck.choice((1, int(length / 0.3))), 1, nib)
     elif kind in ("tree", "bush"):
         radius, angles = luck.size(0.9, 2) if kind == "tree" else luck.size(0.3, 0.6), np.linspace(0, math.tau, 50)
         reach, y = radius * np.array([luck.uniform(0.75, 1) for _ in angles]), radius * 0.8 + 1.6 * (kind == "tree")
