@@ -20,7 +20,9 @@ from .votes import count_votes
 SURE = 0.6
 MOST_PIXELS = 100_000_000  # at the network's resolution, which is a plan of 200 by 200 metres
 LEAST_ROOM, LEAST_WALL = 0.5, 0.05  # square metres
-CRACK = 0.15  # metres; a break in a wall that is no wider does not join two rooms
+CRACK = 0.35  # metres; a break in a wall that is no wider does not join two rooms
+LEAST_WALLED = 0.85  # of a room's outline; a porch has less
+LEAST_BARRIER = 0.3  # the chance of a wall that parts two rooms
 
 
 class FoundOpening(NamedTuple):
@@ -46,31 +48,34 @@ class FoundShapes:
     _maps: FinderMaps
     _stretch: Floats  # the picture's pixels to one of the network's, across and down
     _places_per_metre: float
-
-    @cached_property
-    def _solid(self) -> Bools:
-        return self._maps.wall > 0.5
+    _is_plan: bool
 
     @cached_property
     def walls(self) -> Shape:
         """The cut walls with their gaps filled, and in a section all cut structure."""
-        parts = shapely.get_parts(_traced(self._solid))
+        parts = shapely.get_parts(_traced(self._maps.wall > 0.5))
         return self._placed(
             shapely.MultiPolygon(list(parts[shapely.area(parts) > LEAST_WALL * self._places_per_metre**2]))
         )
 
     @cached_property
     def rooms(self) -> list[FoundRoom]:
-        """The closed spaces, surest first."""
-        side = int(CRACK * self._places_per_metre) | 1
-        closed = ndimage.minimum_filter(ndimage.maximum_filter(self._solid, side), side)
+        """The spaces between the walls, surest first."""
+        maps, side = self._maps, int(CRACK * self._places_per_metre) | 1
+        barrier = (np.maximum(maps.wall, maps.opening) if self._is_plan else maps.wall) > LEAST_BARRIER
+        closed = ndimage.minimum_filter(ndimage.maximum_filter(barrier, side), side)
         spaces, _ = ndimage.label(np.pad(~closed, 1, constant_values=True))
-        spaces, rooms = spaces[1:-1, 1:-1], []
+        # Where a wall was missed, a space runs out of the building. It then ends where the network says outdoors.
+        free = ~closed & ((spaces[1:-1, 1:-1] > 1) | (maps.indoors > 0.5))
+        spaces, rooms = ndimage.label(ndimage.maximum_filter(ndimage.minimum_filter(free, side), side))[0], []
+        by_wall = ndimage.maximum_filter(closed, side)
         for number, window in enumerate(ndimage.find_objects(spaces), 1):
-            if number > 1 and (space := spaces[window] == number).sum() > LEAST_ROOM * self._places_per_metre**2:
+            space = spaces[window] == number
+            walled = by_wall[window][space & ~ndimage.binary_erosion(space)].mean()
+            if space.sum() > LEAST_ROOM * self._places_per_metre**2 and walled > LEAST_WALLED:
                 outline = shapely.Polygon(max(shapely.get_parts(_traced(space)), key=shapely.area).exterior)
                 polygon = self._placed(outline, (window[1].start, window[0].start))
-                rooms.append(FoundRoom(polygon, float(self._maps.indoors[window][space].mean())))
+                rooms.append(FoundRoom(polygon, float(walled * maps.indoors[window][space].mean())))
         return sorted(rooms, key=lambda room: -room.confidence)
 
     @property
@@ -105,4 +110,4 @@ def find(
         for is_door, polygon, sure in count_votes(maps, may_turn=kind == "plan")
         if sure >= least_confidence and page.contains(polygon.centroid)
     ]
-    return FoundShapes(openings, maps, stretch, PIXELS_PER_METRE[kind] / FINE)
+    return FoundShapes(openings, maps, stretch, PIXELS_PER_METRE[kind] / FINE, kind == "plan")

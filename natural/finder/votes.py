@@ -15,6 +15,8 @@ LEAST_CHANCE = 0.25  # of a cell that votes
 SAME_BOX = 0.55  # the overlap, as intersection over union, of two votes for one opening
 LEAST_VOTES = 4
 MOST_LEADERS = 200  # votes that are tried as the one with which most others agree
+ONE_OPENING = 0.3  # the share of the smaller of two groups' boxes that lies in the other
+LEAST_SAY = 0.25  # a group with a smaller share of another's votes does not widen its box
 MOST_SHARED = 0.4  # of an opening's area, with one that is surer
 SQUARE_WITHIN = np.radians(5)  # a gap that is turned by less is square to the page
 
@@ -39,7 +41,7 @@ def count_votes(maps: FinderMaps, may_turn: bool) -> list[VotedOpening]:
         middles = (np.stack([column, row], 1) + 0.5) * CELL
         reach = maps.reach[:, row, column].T
         boxes = np.hstack([middles - reach[:, :2], middles + reach[:, 2:]])
-        for voters, box in _agreements(boxes, chance[row, column]):
+        for voters, box in _joined(list(_agreements(boxes, chance[row, column]))):
             found.append(_voted(maps, row[voters], column[voters], box, may_turn))
     found = sorted((each for each in found if each.polygon.area > 0), key=lambda each: -each.confidence)
     polygons, kept = np.array([each.polygon for each in found], object), np.ones(len(found), bool)
@@ -73,6 +75,21 @@ def _agreements(boxes: Floats, chance: Floats) -> Iterator[tuple[Ints, Floats]]:
         left = left[~agrees]
 
 
+def _joined(groups: list[tuple[Ints, Floats]]) -> list[tuple[Ints, Floats]]:
+    """Join groups whose boxes overlap. The cells at each end of a long opening place the far end too near."""
+    joined: list[tuple[Ints, Floats]] = []
+    for voters, box in groups:  # the largest come first
+        for k, (others, other) in enumerate(joined):
+            shared = (np.minimum(box[2:], other[2:]) - np.maximum(box[:2], other[:2])).clip(0).prod()
+            if shared > ONE_OPENING * min((each[2:] - each[:2]).prod() for each in (box, other)):
+                whole = np.hstack([np.minimum(box[:2], other[:2]), np.maximum(box[2:], other[2:])])
+                joined[k] = np.append(others, voters), whole if len(voters) > LEAST_SAY * len(others) else other
+                break
+        else:
+            joined.append((voters, box))
+    return joined
+
+
 def _voted(maps: FinderMaps, rows: Ints, columns: Ints, box: Floats, may_turn: bool) -> VotedOpening:
     ratio = CELL // FINE
     down, across = np.indices((ratio, ratio)).reshape(2, -1)
@@ -81,11 +98,12 @@ def _voted(maps: FinderMaps, rows: Ints, columns: Ints, box: Floats, may_turn: b
     is_door = np.average(maps.door[y, x], weights=chance) > 0.5
     polygon = shapely.box(*box) if (box[2:] > box[:2]).all() else shapely.Polygon()
     if may_turn:
-        spread, axes = np.linalg.eigh(np.cov(points.T, aweights=chance))
+        weights = chance**3  # doubtful places around a gap would thicken it
+        spread, axes = np.linalg.eigh(np.cov(points.T, aweights=weights))
         if np.abs(axes).min() > np.sin(SQUARE_WITHIN) and spread[1] > 3 * spread[0]:
             # An even rectangle has the variance of a twelfth of its side's square.
             half = np.sqrt(3 * spread) * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-            polygon = shapely.Polygon(np.average(points, 0, chance) + half @ axes.T)
+            polygon = shapely.Polygon(np.average(points, 0, weights) + half @ axes.T)
     inside = shapely.contains_xy(polygon, *points.T)
     places = max(polygon.area / FINE**2, inside.sum(), 1)
     # Both must hold: the network is sure of the places that voted, and they fill the shape that they voted for.
