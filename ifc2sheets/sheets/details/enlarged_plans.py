@@ -31,7 +31,7 @@ from .callouts import draw_frame
 from .enlarged_dimensions import ROOM_FOR_STRINGS, dimension_enlarged_plan
 from .extra import Detail, Regions, focused, on_paper, rooms_within, take_window
 
-SCALES = {False: (20, 25, 50, 100), True: (24, 32, 48, 96)}  # if imperial
+SCALES = {False: (20, 25, 50), True: (24, 32, 48)}  # if imperial
 LEAST_ENLARGEMENT = 1.5
 MOST_PLANS = 3
 FEW_STOREYS = 3  # a set with no more gets one plan less, and so stays quick to make
