@@ -73,8 +73,9 @@ def test_each_callout_names_the_sheet_and_the_number_of_its_detail(issued):
 
 def test_each_contour_lies_where_the_ground_has_its_height(issued):
     texts = issued.layers("site-plan")["contours"].iter(f"{SVG}text")
-    labels = {text.text: float(text.get("y")) * 200 / 1e5 for text in texts}
-    assert labels.pop("Contours every 0.25 m, on the model's terrain.") and len(labels) == 9
+    labels = {text.text: float(text.get("y")) * 200 / 1e5 for text in texts if "FFL" not in text.text}
+    # Nine contours, and spot levels at two heights each on the building and on the terrain.
+    assert labels.pop("Contours every 0.25 m, on the model's terrain.") and len(labels) == 9 + 4
     lines = lines_on(issued, "site-plan", "contours", 200)
     south = max(line.bounds[3] for line in lines)  # the terrain's edge, at y = -20
     level = {round(south - line.bounds[1] - 20, 1) for line in lines if line.bounds[1] == line.bounds[3]}

@@ -11,7 +11,7 @@ from ...model.openings.sizes import Span
 from ...projection.caps import segments
 from ..display import Layer
 from ..drafting.dimensions.figures import settle_figures
-from ..drafting.dimensions.strings import draw_string, spans_between, stops_of, strip
+from ..drafting.dimensions.strings import StringLine, draw_spans, draw_string, spans_between, stops_of, strip
 from ..drafting.patterns.cut_faces import polygons_in
 from ..drafting.sheet_draft import SheetDraft
 from ..part_names import fixture_name
@@ -72,7 +72,7 @@ def _dimension_axis(draft: SheetDraft, axis: int, ends: Floats, walls: _Faces, s
     """Draw each string on the first side that it suits, as near as the others let it. Return what is measured."""
     drawn, faces, per_metre = set[Span](), _Faces.among(ends, axis), draft.per_metre
     for side, outward, edge in ((0, -1, ends[:, :, 1 - axis].min()), (1, 1, ends[:, :, 1 - axis].max())):
-        rows = [list[Span]() for _ in range(MOST_STRINGS)]
+        rows, on_side = [list[Span]() for _ in range(MOST_STRINGS)], set[Span]()
         for stops in _strings(draft, axis, side, float(edge), walls, stairs):
             first, last = stops[0], stops[-1]
             taken = [k for k, row in enumerate(rows) if any(start < last and first < end for start, end in row)]
@@ -81,7 +81,9 @@ def _dimension_axis(draft: SheetDraft, axis: int, ends: Floats, walls: _Faces, s
                 # Each witness line runs up to the face that it measures.
                 starts = (faces.spans[np.abs(faces.at - stop / per_metre) < SQUARE, side] for stop in stops)
                 reaches = [float(np.abs((each if len(each) else edge) * per_metre - at).min()) for each in starts]
-                draw_string(draft, stops, axis, at, outward, witnesses=dict(zip(stops, reaches, strict=True)))
+                new = [span for span in spans_between(draft, stops) if _rounded(draft, list(span)) - on_side]
+                draw_spans(draft, StringLine(axis, at, outward), new, witnesses=dict(zip(stops, reaches, strict=True)))
+                on_side |= spans
                 rows[row].append((first, last))
                 drawn |= spans
     return drawn

@@ -29,7 +29,7 @@ from ..views import PlannedView
 from ..wording import SheetWords
 from .callouts import draw_frame
 from .enlarged_dimensions import ROOM_FOR_STRINGS, dimension_enlarged_plan
-from .extra import Detail, Regions, focused, on_paper, rooms_within, take_window
+from .extra import Detail, Regions, focused, on_paper, rooms_within, shown_rows, take_window
 
 SCALES = {False: (20, 25, 50), True: (24, 32, 48)}  # if imperial
 LEAST_ENLARGEMENT = 1.5
@@ -103,7 +103,7 @@ class EnlargedPlan(Detail):
             tag_openings(draft)
         shown = draft.projection.shown  # the note of a stair of which only a corner shows would seem to be the room's
         is_noted = ~model.of("stair")[shown.component] | np.isin(shown.component, own)
-        draft.projection = replace(draft.projection, shown=shown._make(column[is_noted] for column in shown))
+        draft.projection = replace(draft.projection, shown=shown_rows(shown, is_noted))
         draw_plan_notes(draft)
         draw_floor_levels(draft, whole or pieces)
         draw_frame(draft, on_paper(self.window, self.paper))

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import shapely
 
-from ...arrays import Bools, Shape
+from ...arrays import Bools, Ints, Shape
 from ...projection.caps import Caps
+from ...projection.shown import Shown
 from ...projection.strokes import Strokes
 from ...rectangles import Rectangle
 from ..cropping import LINE, POLYGON, cropped, within
@@ -77,7 +79,7 @@ def focused(draft: SheetDraft, window: Rectangle, paper: Paper, kept: Bools | No
     rows = np.flatnonzero(is_near[old.shown.component])
     pieces, source = within(old.shown.region[rows], _in_pixels(draft, window), POLYGON)
     source, whole = np.unique(source, return_inverse=True)
-    shown = old.shown._make(column[rows[source]] for column in old.shown)
+    shown = shown_rows(old.shown, rows[source])
     projection = replace(
         old,
         caps=Caps(polygons, old.caps.part[faces], old.caps.lines, old.caps.line_part),
@@ -103,6 +105,12 @@ def focused(draft: SheetDraft, window: Rectangle, paper: Paper, kept: Bools | No
     )
     new.building = np.reshape(on_paper(window, paper), (2, 2))
     return new
+
+
+def shown_rows(shown: Shown, rows: Ints | Bools) -> Shown:
+    """Return some of the components that show."""
+    columns: list[Any] = [column[rows] for column in shown]
+    return Shown(*columns)
 
 
 def _in_pixels(draft: SheetDraft, window: Rectangle) -> Shape:

@@ -51,7 +51,7 @@ class Bands(NamedTuple):
         return next((shift for (top, foot), shift in zip(*self, strict=True) if top <= y <= foot), None)
 
 
-class Piece(NamedTuple):
+class CutPart(NamedTuple):
     """What shows of one part's cut face."""
 
     part: int
@@ -67,7 +67,7 @@ class _Note(NamedTuple):
     path: Floats  # of the leader, up to the edge of the picture
 
 
-def cut_pieces(draft: SheetDraft) -> Iterator[Piece]:
+def cut_pieces(draft: SheetDraft) -> Iterator[CutPart]:
     """Yield the cut structure. Where parts overlap, the one that comes first shows, as in the hatching."""
     caps, camera, scene = draft.projection.caps, draft.view.camera, draft.model.scene
     rows, taken = np.flatnonzero(scene.structure[draft.projection.cap_owner]), list[Shape]()
@@ -80,12 +80,12 @@ def cut_pieces(draft: SheetDraft) -> Iterator[Piece]:
         gradient = camera.axes[:2] @ build_up.normal
         if build_up.layers and (tilt := float(np.hypot(*gradient))) > LEAST_TILT:
             places = (build_up.faces - camera.corner @ camera.axes @ build_up.normal) / tilt
-            yield Piece(part, draft.scaled(shape), gradient / tilt, places * draft.per_metre)
+            yield CutPart(part, draft.scaled(shape), gradient / tilt, places * draft.per_metre)
         else:
-            yield Piece(part, draft.scaled(shape), None, np.zeros(0))
+            yield CutPart(part, draft.scaled(shape), None, np.zeros(0))
 
 
-def draw_layer_lines(draft: SheetDraft, pieces: list[Piece]) -> None:
+def draw_layer_lines(draft: SheetDraft, pieces: list[CutPart]) -> None:
     """Draw where each two layers meet, also where they have one hatch or are too thin for any."""
     for piece in pieces:
         if piece.across is not None:
@@ -98,7 +98,7 @@ def draw_layer_lines(draft: SheetDraft, pieces: list[Piece]) -> None:
 def write_layer_notes(
     draft: SheetDraft,
     whole: SheetDraft,
-    pieces: list[Piece],
+    pieces: list[CutPart],
     frame: Rectangle,
     bands: Bands,
     column: tuple[float, float],
@@ -132,7 +132,7 @@ def _in_bands(shape: Shape, frame: Rectangle, bands: Bands) -> list[Shape]:
     return [part for part in parts if part.length > 2 * LEAST_LENGTH and 2 * part.area > THINNEST_ACROSS * part.length]
 
 
-def _rows(draft: SheetDraft, piece: Piece) -> list[tuple[str, str]]:
+def _rows(draft: SheetDraft, piece: CutPart) -> list[tuple[str, str]]:
     """Return the layers in their own order, or the one material, as far as the model names them."""
     names = material_names(draft.build_ups, draft.model, piece.part)
     if not names or (piece.across is None and len(names) > 1):  # the cut runs inside one of its layers
@@ -183,7 +183,7 @@ def _leader(
 
 
 def _in_order(
-    piece: Piece, shape: Shape, path: Floats, rows: list[tuple[str, str]], is_wall: bool, inward: int
+    piece: CutPart, shape: Shape, path: Floats, rows: list[tuple[str, str]], is_wall: bool, inward: int
 ) -> tuple[list[tuple[str, str]], Floats]:
     """Return the rows from the outside in or from the top down, and a dot for each layer that the leader passes."""
     start, end = path[:2]

@@ -180,7 +180,7 @@ def _height(draft: SheetDraft, z: float) -> str:
 
 def _at_the_ground(model: Model) -> int:
     """Return the level whose floor is nearest to the terrain."""
-    return int(np.abs([level.z for level in model.levels] - np.median(model.ground.rim[:, 2])).argmin())
+    return int(np.abs(np.array([level.z for level in model.levels]) - np.median(model.ground.rim[:, 2])).argmin())
 
 
 def _draw_walls(draft: SheetDraft, cut: WallCut, roofed: Shape) -> None:
@@ -210,7 +210,7 @@ def _write_floor_level(draft: SheetDraft, roofed: Shape) -> None:
     half = np.array([text_width(words, size, bold=True), size]) / 2
     if roofed.area and (place := LabelArea(draft, roofed).free_place(half, may_cross=True)):
         x, y = place.centre.tolist()
-        draft.labels.write(Text(Layer.HEIGHTS, words, x, y + size * CAP_HEIGHT / 2, size, bold=True))
+        draft.labels.write(Text(Layer.CONTOURS, words, x, y + size * CAP_HEIGHT / 2, size, bold=True))
 
 
 def _draw_trees(draft: SheetDraft, frame: Shape) -> None:
@@ -244,11 +244,11 @@ def _draw_spot_levels(draft: SheetDraft, covered: Shape, roofed: Shape, terrain:
         sides = (
             (1, -1) if (x > middle[0]) == frame.contains(shapely.box(x - 2 * half, y, x + 2 * half, y + 1)) else (-1, 1)
         )
-        choices = (Text(Layer.HEIGHTS, words, x + side * half, y + size * CAP_HEIGHT / 2, size) for side in sides)
+        choices = (Text(Layer.CONTOURS, words, x + side * half, y + size * CAP_HEIGHT / 2, size) for side in sides)
         clear = (each for each in choices if not covered.intersects(shapely.box(*text_box(each))))
         if draft.labels.write_first_free(each._replace(backed=True) for each in clear):
             cross = point + CROSS * np.array([[(-1, -1), (1, 1)], [(1, -1), (-1, 1)]])
-            draft.content.stroke(Layer.HEIGHTS, draft.style.pens.note, *cross)
+            draft.content.stroke(Layer.CONTOURS, draft.style.pens.note, *cross)
             draft.labels.take(around(point, CROSS))
             taken.append(point)
 

@@ -59,7 +59,7 @@ class SteppedSection(Extra):
         for run in runs:
             take_over(draft, run.fabric)
             run.draft.content, run.draft.labels = draft.content, draft.labels
-        (_, top), (_, bottom), pens = *draft.building.tolist(), draft.style.pens
+        (top, bottom), pens = draft.building[:, 1].tolist(), draft.style.pens
         steps = ([(x * draft.per_metre, y) for y in (top - PAST_BUILDING, bottom + PAST_BUILDING)] for x in starts)
         draft.content.stroke(Layer.CUT, pens.mark._replace(dash=pens.grid.dash), *steps)
         for run in runs:

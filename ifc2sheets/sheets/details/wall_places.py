@@ -31,7 +31,8 @@ PLUMB = 0.001
 LOWEST_ROOF = 2.0  # above the lowest floor
 OFF_THE_CUT, LEVEL = 0.1, 0.01
 POINTS_FOR_LAYERS, POINTS_FOR_WINDOW, POINTS_FOR_HEIGHT = 4.0, 2.0, 4.0
-POINTS_FOR_OPEN_AIR = 3.0  # behind another wall, it may be a lining, or the wall of a duct
+COST_OF_SCREEN = 3.0  # behind another wall, it may be a lining, or the wall of a duct
+COST_OF_STAIR = 2.0  # there no floor meets the wall
 POINTS_FOR_ROOF, POINTS_FOR_EAVES = 3.0, 2.0  # at a gable, the layers of the roof are cut aslant
 
 
@@ -91,8 +92,7 @@ def _candidates(model: Model, build_ups: BuildUps, section: PlannedView) -> Iter
     caps = cut(scene.mesh, scene.parts_of(model.of("wall") & ~model.cropped), camera)
     walls, spans = shapely.bounds(caps.polygons).reshape(-1, 4), shapely.bounds(spaces.polygons).reshape(-1, 4)
     is_wall = (walls[:, 2] - walls[:, 0] < THICKEST_WALL) & (walls[:, 3] - walls[:, 1] > LOWEST_WALL)
-    windows = camera.boxes(model.bounds[model.of("window")])
-    windows = windows[(windows[:, 0, 2] < 0) & (windows[:, 1, 2] > 0), :, 0]
+    windows, stairs = (_crossed(model, section, category) for category in ("window", "stair"))
     storeys = [spans[rows] for _, rows in groups(rooms.level[spaces.part])]
     ends = np.array([(boxes[:, 0].min(), boxes[:, 2].max()) for boxes in storeys]).reshape(-1, 2)
     places = [(side, end) for side in (0, 1) for end in np.unique(ends[:, side].round(2)).tolist()]
@@ -119,8 +119,15 @@ def _candidates(model: Model, build_ups: BuildUps, section: PlannedView) -> Iter
                 & (walls[:, 1] < bottom.max())
                 & (walls[:, 3] > top.min() + LOWEST_ROOF / 2)
             )
-            points -= POINTS_FOR_OPEN_AIR * (is_wall & is_screen).any()
+            points -= COST_OF_SCREEN * (is_wall & is_screen).any()
+            points -= COST_OF_STAIR * ((stairs[:, 0] < right + INSIDE) & (stairs[:, 1] > left - INSIDE)).any()
             yield _Candidate(float(points), section, 1 - 2 * side, (left, right))
+
+
+def _crossed(model: Model, section: PlannedView, category: str) -> Floats:
+    """Return the (n, 2) spans along a section of the components of one category that it cuts."""
+    boxes = section.camera.boxes(model.bounds[model.of(category)])
+    return boxes[(boxes[:, 0, 2] < 0) & (boxes[:, 1, 2] > 0), :, 0]
 
 
 def _covers(model: Model, section: PlannedView, places: Floats) -> tuple[Bools, Bools]:

@@ -30,7 +30,8 @@ from .layer_notes import Bands, cut_pieces, draw_layer_lines, write_layer_notes
 from .wall_places import BEYOND, bands_of, find_wall
 
 SCALE = {False: 20, True: 24}  # if imperial
-DARKEST = 0.6  # tone of a cut face; on a darker one the layers could not be told apart
+DARKEST, LIGHTENED = 0.5, 0.82  # tones of cut faces; on a dark one, the layers and their dots would be lost
+ALWAYS_SHOWN = {Layer.CUT_PATTERNS, Layer.NOTES}  # in any style, as the layers are what it is drawn for
 # Metres.
 BRIDGED = 0.6  # pieces that are nearer share a break line
 LEVEL_GROUND = 0.15  # where it falls more within the picture, it has no one height
@@ -57,12 +58,15 @@ class WallSection(Detail):
         is_cut = np.zeros(len(model.drawn), bool)
         is_cut[parent.projection.cap_owner] = True
         whole = focused(parent, wider, self.paper, is_cut & ~model.of("furniture", "equipment"))
-        infills = {kind: each._replace(tone=max(each.tone, DARKEST)) for kind, each in whole.style.cut.items()}
-        whole.style, earth = replace(whole.style, cut=infills), NO_EARTH
+        dark = {kind: each._replace(tone=LIGHTENED) for kind, each in whole.style.cut.items() if each.tone < DARKEST}
+        whole.style = replace(whole.style, cut={**whole.style.cut, **dark}, hidden=whole.style.hidden - ALWAYS_SHOWN)
+        earth = NO_EARTH
         with whole.optional("the ground of the wall section"):
             earth = find_earth(whole, rooms_within(rooms, wider))
         draw_earth(whole, earth)
         draw_cut_faces(whole)
+        if dark:  # its tones are not those of the other drawings
+            whole.content.legend.clear()
         strokes = whole.projection.strokes  # of what lies beyond the cut, only the reveals and frames belong here
         is_beyond = ~np.isin(strokes.role, (Role.CUT, Role.CUT_LIGHT)) & ~model.of(*WALLS, *INFILLS)[strokes.owner]
         draw_building(whole, is_beyond, earth.buried)
