@@ -30,14 +30,14 @@ NEAR_SIDE = 0.6  # what ends farther from a side is dimensioned on another
 AGAINST_WALL = 0.25
 
 
-class _Faces(NamedTuple):
+class _CrossEdges(NamedTuple):
     """Edges that run across one axis of the paper, in view space."""
 
     at: Floats
     spans: Floats  # (n, 2), along the other axis
 
     @classmethod
-    def among(cls, ends: Floats, axis: int) -> "_Faces":
+    def among(cls, ends: Floats, axis: int) -> "_CrossEdges":
         runs = np.ptp(ends, axis=1)
         ends = ends[(runs[:, axis] < SQUARE) & (runs[:, 1 - axis] > SHORTEST_FACE)]
         return cls(ends[:, :, axis].mean(1), np.sort(ends[:, :, 1 - axis]))
@@ -57,10 +57,13 @@ def dimension_enlarged_plan(draft: SheetDraft, rooms: list[Shape], stairs: list[
     flights = [segments(shapely.get_rings(polygons_in(stair.simplify(SQUARE / 2))))[0] for stair in stairs]
     if len(ends := np.concatenate([np.zeros((0, 2, 2)), *around, *flights])):
         for axis in (0, 1):
-            walls, steps = _Faces.among(np.concatenate(around), axis), [_Faces.among(each, axis) for each in flights]
+            walls, steps = (
+                _CrossEdges.among(np.concatenate(around), axis),
+                [_CrossEdges.among(each, axis) for each in flights],
+            )
             drawn = _dimension_axis(draft, axis, ends, walls, steps)
             for room, its_walls in zip(rooms, around, strict=False):
-                _dimension_room(draft, axis, room, _Faces.among(its_walls, axis), drawn)
+                _dimension_room(draft, axis, room, _CrossEdges.among(its_walls, axis), drawn)
     settle_figures(draft)
 
 
@@ -68,9 +71,11 @@ def _rounded(draft: SheetDraft, stops: list[float]) -> set[Span]:
     return {(round(start, 1), round(end, 1)) for start, end in spans_between(draft, stops)}
 
 
-def _dimension_axis(draft: SheetDraft, axis: int, ends: Floats, walls: _Faces, stairs: list[_Faces]) -> set[Span]:
+def _dimension_axis(
+    draft: SheetDraft, axis: int, ends: Floats, walls: _CrossEdges, stairs: list[_CrossEdges]
+) -> set[Span]:
     """Draw each string on the first side that it suits, as near as the others let it. Return what is measured."""
-    drawn, faces, per_metre = set[Span](), _Faces.among(ends, axis), draft.per_metre
+    drawn, faces, per_metre = set[Span](), _CrossEdges.among(ends, axis), draft.per_metre
     for side, outward, edge in ((0, -1, ends[:, :, 1 - axis].min()), (1, 1, ends[:, :, 1 - axis].max())):
         rows, on_side = [list[Span]() for _ in range(MOST_STRINGS)], set[Span]()
         for stops in _strings(draft, axis, side, float(edge), walls, stairs):
@@ -89,7 +94,7 @@ def _dimension_axis(draft: SheetDraft, axis: int, ends: Floats, walls: _Faces, s
     return drawn
 
 
-def _dimension_room(draft: SheetDraft, axis: int, room: Shape, walls: _Faces, drawn: set[Span]) -> None:
+def _dimension_room(draft: SheetDraft, axis: int, room: Shape, walls: _CrossEdges, drawn: set[Span]) -> None:
     """Measure across a room from wall to wall where that crosses least, unless a string has its size."""
     if not len(walls.at) or np.ptp(walls.at) < SHORTEST_FACE:
         return
@@ -110,7 +115,7 @@ def _dimension_room(draft: SheetDraft, axis: int, room: Shape, walls: _Faces, dr
 
 
 def _strings(
-    draft: SheetDraft, axis: int, side: int, edge: float, walls: _Faces, stairs: list[_Faces]
+    draft: SheetDraft, axis: int, side: int, edge: float, walls: _CrossEdges, stairs: list[_CrossEdges]
 ) -> Iterator[list[float]]:
     """Yield the stops of the strings of one side, on paper, the finest first."""
     per_metre, corners = draft.per_metre, walls.near(side, edge) * draft.per_metre
