@@ -280,6 +280,8 @@ def _gathered(batches: list[Lines]) -> list[Lines]:
 
 def linestrings(paths: list[Polyline]) -> Shapes:
     """Return a LineString for each run of points."""
+    if len(paths) == 1:
+        return np.asarray(shapely.linestrings(paths))
     index = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
     lines: Shapes = shapely.linestrings(np.concatenate(paths), indices=index)
     return lines

@@ -6,6 +6,8 @@ from enum import Enum
 class Layer(Enum):
     """The layers in painting order. The value is the layer's name in PDF and SVG."""
 
+    __hash__ = object.__hash__  # Enum's own runs in Python, and every text and line is looked up by its layer
+
     TONES = "Surface tones"
     SHADOWS = "Shadows"
     GLASS = "Glass"

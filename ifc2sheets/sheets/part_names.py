@@ -1,5 +1,6 @@
 """What a note calls a part of the building, in plain words."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -97,11 +98,19 @@ def fixture_name(model: Model, number: int) -> str | None:
 
 def _recognised(model: Model, number: int, things: dict[str, _Thing]) -> str | None:
     """Return the one thing that the model states, or else that its name and its size both fit."""
-    words, length = _words(model, number), _length(model, number)
+    words, stated_type = _words(model, number), model.products[number].predefined_type
+    if not any(each.stated == stated_type or _says(each.words, words) for each in things.values()):
+        return None
+    length = _length(model, number)
     sized = {name: each for name, each in things.items() if each.lengths[0] < length < each.lengths[1]}
-    stated = [name for name, each in sized.items() if each.stated == model.products[number].predefined_type]
-    found = stated or [name for name, each in sized.items() if re.search(each.words, words)]
+    stated = [name for name, each in sized.items() if each.stated == stated_type]
+    found = stated or [name for name, each in sized.items() if _says(each.words, words)]
     return found[0] if len(found) == 1 else None
+
+
+@functools.lru_cache(4096)
+def _says(pattern: str, words: str) -> bool:
+    return re.search(pattern, words) is not None
 
 
 def _words(model: Model, number: int) -> str:

@@ -1,18 +1,19 @@
 """The steps of a stair or a ramp, and the line along which one walks them."""
 
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Shape, groups
+from ...arrays import Floats, Shape, Shapes, groups, object_array
+from ...projection.caps import segments
 from ...projection.mesh import area_vectors, lengths
 
 SMALLEST_TREAD = 0.06  # square metres
 LYING = 20  # how many times further a tread faces up than sideways
 LANDING = 2.5  # how many times larger than a tread a landing is
 WINDER = 0.7  # a tread whose one end is narrower than this share of the other turns
+CONVEX = 0.001  # the share by which a convex tread's area may differ from its hull's
 RAMP_SLOPES = (0.01, 0.4)  # of rise over run
 # Metres.
 SAME_HEIGHT = 0.005
@@ -38,14 +39,20 @@ def tread_faces(triangles: Floats) -> Floats:
 def treads(triangles: Floats) -> list[Floats]:
     """Return the faces of each tread and landing, lowest first."""
     tops = tread_faces(triangles)
-    found: list[Floats] = []
+    areas, found, last = lengths(area_vectors(tops)), list[Floats](), 0.0
     for _, faces in groups(np.rint(tops[:, :, 2].mean(1) / SAME_HEIGHT).astype(int)):
-        if _area(tread := tops[faces]) > SMALLEST_TREAD:
-            if found and tread[0, 0, 2] - found[-1][0, 0, 2] < LEAST_RISE:
-                found[-1] = max(found[-1], tread, key=_area)  # a finish on its step
-            else:
-                found.append(tread)
+        if (area := areas[faces].sum()) > SMALLEST_TREAD:
+            if not found or tops[faces[0], 0, 2] - found[-1][0, 0, 2] >= LEAST_RISE:
+                found.append(tops[faces])
+                last = area
+            elif area > last:  # a finish on its step
+                found[-1], last = tops[faces], area
     return found
+
+
+def outline_of(faces: Floats) -> Shape:
+    """Return what some faces cover in plan."""
+    return shapely.union_all(shapely.polygons(faces[:, :, :2]), grid_size=1e-4).buffer(0)
 
 
 class Treads:
@@ -57,20 +64,22 @@ class Treads:
 
     @cached_property
     def outlines(self) -> list[Shape]:
-        return [outline_of(each) for each in self.faces]
+        """What each tread covers in plan. Most are convex, and a hull costs far less than a union."""
+        if not self.faces:
+            return []
+        triangles = np.concatenate(self.faces)
+        tread = np.repeat(np.arange(len(self.faces)), [len(each) for each in self.faces])
+        corners = shapely.linestrings(triangles[:, :, :2].reshape(-1, 2).round(4), indices=np.repeat(tread, 3))
+        hulls, areas = shapely.convex_hull(corners), np.bincount(tread, np.abs(area_vectors(triangles)[:, 2]))
+        is_convex = np.abs(shapely.area(hulls) - areas) < CONVEX * areas
+        return [
+            hull if fits else outline_of(each) for hull, fits, each in zip(hulls, is_convex, self.faces, strict=True)
+        ]
 
     @cached_property
     def steps(self) -> Floats:
+        """Where one treads on each step, as `stair_steps` gives it."""
         return stair_steps(self.outlines, self.heights)
-
-
-def _area(faces: Floats) -> float:
-    return float(lengths(area_vectors(faces)).sum())
-
-
-def outline_of(faces: Floats) -> Shape:
-    """Return what some faces cover in plan."""
-    return shapely.union_all(shapely.polygons(faces[:, :, :2]), grid_size=1e-4).buffer(0)
 
 
 def stair_steps(outlines: list[Shape], heights: list[float]) -> Floats:
@@ -79,25 +88,29 @@ def stair_steps(outlines: list[Shape], heights: list[float]) -> Floats:
     On winders that is half a flight's width from the newel. Their centres would swing out into the corners.
     """
     # Some steps reach on under those above them.
-    clear = [lower - upper for lower, upper in pairwise(outlines)] + outlines[-1:]
-    clear = [each if each.area > SMALLEST_TREAD / 2 else whole for each, whole in zip(clear, outlines, strict=True)]
-    clear = [max(shapely.get_parts(each), key=shapely.area) for each in clear]
+    whole = object_array(outlines)
+    clear = np.append(shapely.difference(whole[:-1], whole[1:]), whole[-1:])
+    clear = np.where(shapely.area(clear) > SMALLEST_TREAD / 2, clear, whole)
+    for k in np.flatnonzero(shapely.get_num_geometries(clear) > 1):
+        clear[k] = max(shapely.get_parts(clear[k]), key=shapely.area)
     steps = np.column_stack([shapely.get_coordinates(shapely.centroid(clear)), heights, shapely.area(clear)])
-    nosings = [_edge_between(*pair) for pair in pairwise(clear)]
+    nosings = _edges_between(clear)
     if len(nosings) < 2:
         return steps
-    width = np.quantile([np.hypot(*(end - start)) for start, end in nosings], 0.25)
+    width = np.quantile(np.hypot(*(nosings[:, 1] - nosings[:, 0]).T), 0.25)
     is_winder = np.zeros(len(steps), bool)
-    for k, (front, back) in enumerate(pairwise(nosings), 1):
-        back = min(back, back[::-1], key=lambda ends: np.hypot(*(ends - front).T).sum())
-        goings = np.hypot(*(back - front).T)
-        if goings.min() < WINDER * goings.max() and steps[k, 3] < LANDING * np.median(steps[:, 3]):
-            ends = np.array([front, back])[:, :: 1 if goings[0] < goings[1] else -1]
-            spans = ends[:, 1] - ends[:, 0]
-            point = (ends[:, 0] + spans * np.minimum(width / np.hypot(*spans.T), 1)[:, None] / 2).mean(0)
-            if shapely.contains_xy(clear[k], *point):
-                steps[k, :2] = point
-                is_winder[k] = True
+    fronts, backs = nosings[:-1], nosings[1:]
+    straight, crossed = (np.linalg.norm(each - fronts, axis=2) for each in (backs, backs[:, ::-1]))
+    is_crossed = (crossed.sum(1) < straight.sum(1))[:, None]
+    backs, goings = np.where(is_crossed[:, None], backs[:, ::-1], backs), np.where(is_crossed, crossed, straight)
+    is_turning = (goings.min(1) < WINDER * goings.max(1)) & (steps[1:-1, 3] < LANDING * np.median(steps[:, 3]))
+    for k in np.flatnonzero(is_turning) + 1:
+        ends = np.array([fronts[k - 1], backs[k - 1]])[:, :: 1 if goings[k - 1, 0] < goings[k - 1, 1] else -1]
+        spans = ends[:, 1] - ends[:, 0]
+        point = (ends[:, 0] + spans * np.minimum(width / np.hypot(*spans.T), 1)[:, None] / 2).mean(0)
+        if shapely.contains_xy(clear[k], *point):
+            steps[k, :2] = point
+            is_winder[k] = True
     for end, way in ((0, 1), (-1, -1)):  # an end step has only one neighbour, so it carries on that one's curve
         if len(steps) > 4 and is_winder[end + way]:
             near, middle, far = (complex(*steps[end + way * k, :2]) for k in (1, 2, 3))
@@ -107,15 +120,19 @@ def stair_steps(outlines: list[Shape], heights: list[float]) -> Floats:
     return steps
 
 
-def _edge_between(lower: Shape, upper: Shape) -> Floats:
-    """Return the (2, 2) ends of the edge over which one steps from a tread to the next."""
-    smaller, other = sorted((lower, upper), key=shapely.area)
-    corners = shapely.get_coordinates(shapely.simplify(smaller.convex_hull, 0.002))
-    edges = np.stack([corners[:-1], corners[1:]], axis=1)
-    sizes = np.hypot(*(edges[:, 1] - edges[:, 0]).T)
-    edges = edges[sizes >= min(SHORTEST_NOSING, sizes.max())]
-    distances = shapely.distance(shapely.points(edges), other).sum(1)
-    return np.asarray(edges[distances.argmin()])
+def _edges_between(outlines: Shapes) -> Floats:
+    """Return the (n, 2, 2) ends of the edges over which one steps from each tread to the next."""
+    is_smaller = shapely.area(outlines[:-1]) <= shapely.area(outlines[1:])
+    smaller, other = (
+        np.where(is_smaller, outlines[:-1], outlines[1:]),
+        np.where(is_smaller, outlines[1:], outlines[:-1]),
+    )
+    edges, pair = segments(shapely.simplify(shapely.convex_hull(smaller), 0.002))
+    sizes, longest = np.hypot(*(edges[:, 1] - edges[:, 0]).T), np.zeros(len(smaller))
+    np.maximum.at(longest, pair, sizes)
+    distances = shapely.distance(shapely.points(edges), other[pair, None]).sum(1)
+    order = np.lexsort((distances, sizes < np.minimum(SHORTEST_NOSING, longest[pair]), pair))
+    return np.asarray(edges[order[np.diff(pair[order], prepend=-1) != 0]])
 
 
 def ramp_steps(triangles: Floats) -> tuple[Floats, float | None]:

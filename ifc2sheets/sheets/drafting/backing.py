@@ -23,12 +23,13 @@ def back_crossed_texts(content: DisplayList) -> None:
     lines.append(shapely.linestrings(np.reshape(strings, (-1, 2, 2))))
     drawn = shapely.STRtree(np.concatenate([[], *lines, *(hatch.polygons for hatch in content.hatches)]))
     boxes = shapely.box(*np.array([text_box(text) for text in texts]).T)
-    crossed = {texts[index] for index in drawn.query(boxes, "intersects")[0].tolist()}
+    crossed = {id(texts[index]) for index in set(drawn.query(boxes, "intersects")[0].tolist())}
 
     def backed(text: Text) -> Text:
-        return text._replace(backed=True) if text in crossed else text
+        return text._replace(backed=True) if id(text) in crossed else text
 
     content.texts[:] = map(backed, content.texts)
     content.dimensions[:] = [
-        each._replace(figure=backed(each.figure)) if each.figure else each for each in content.dimensions
+        each._replace(figure=backed(each.figure)) if each.figure and id(each.figure) in crossed else each
+        for each in content.dimensions
     ]

@@ -9,6 +9,8 @@ from ...arrays import Floats, Shape
 from .sheet_draft import SheetDraft
 
 CLEARANCE = 0.6  # millimetres; a line that comes closer to a label counts as crossing it
+AROUND = np.array([-1, -1, 1, 1]) * CLEARANCE
+FIRST_PLACES = 12
 _STEPS = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4]) / 10
 PLACES = np.array([(x, y) for x in _STEPS for y in _STEPS])  # from the area's middle, in shares of its size
 
@@ -38,19 +40,23 @@ class LabelArea:
         centres = self._centres[(self._room >= (half if may_cross else half + CLEARANCE)).all(1)]
         if not len(centres):
             return None
-        # Most labels fit in the middle, and looking there first costs far less.
-        return self._best(centres[:1], half, may_cross=False) or self._best(centres, half, may_cross)
+        # Most labels fit near the middle, and looking there first costs far less.
+        found = self._best(centres[:FIRST_PLACES], half, may_cross)
+        if len(centres) <= FIRST_PLACES or (found and not found.crossings):
+            return found
+        other = self._best(centres[FIRST_PLACES:], half, may_cross)
+        return other if not found or (other and other.crossings < found.crossings) else found
 
     def _best(self, centres: Floats, half: Floats, may_cross: bool) -> FreePlace | None:
-        corners = np.hstack([centres - half, centres + half])
+        corners = np.concatenate([centres - half, centres + half], axis=1)
         boxes = shapely.box(*corners.T)
-        possible = np.flatnonzero(shapely.contains(self._shape, boxes))
-        if self._barred is not None and len(possible):
-            possible = np.delete(possible, self._barred.query(boxes[possible], "intersects")[0])
-        if not len(possible):
+        is_possible = shapely.contains(self._shape, boxes)
+        if not is_possible.any():
             return None
-        padded = shapely.box(*(corners[possible] + np.array([-1, -1, 1, 1]) * CLEARANCE).T)
-        crossings = self._draft.crossings(padded, with_overhead=True)
+        if self._barred is not None:
+            is_possible[self._barred.query(boxes, "intersects")[0]] = False
+        possible = np.flatnonzero(is_possible)
+        crossings = self._draft.crossings(shapely.box(*(corners[possible] + AROUND).T), with_overhead=True)
         for index in np.argsort(crossings, kind="stable").tolist():
             if crossings[index] and not may_cross:
                 break

@@ -1,6 +1,7 @@
 """Grid lines and their bubbles."""
 
 import functools
+import math
 
 import numpy as np
 import shapely
@@ -29,11 +30,14 @@ STRAIGHT = 1.001  # an axis that is longer than its chord by less than this fact
 
 def line_across(box: Floats, point: Floats, direction: Floats, margin: float) -> Floats | None:
     """Return where an endless line enters and leaves a (2, 2) box, grown by a margin."""
-    low, high = box + np.array([[-margin], [margin]])
-    reach = np.hypot(*(high - low)) + np.hypot(*(point - low))
-    line = shapely.LineString([point - direction * reach, point + direction * reach])
-    ends: Floats = shapely.get_coordinates(shapely.intersection(line, shapely.box(*low, *high)))
-    return ends if len(ends) == 2 else None
+    enters, leaves = -math.inf, math.inf
+    for low, high, start, way in zip(*box.tolist(), point.tolist(), direction.tolist(), strict=True):
+        if way:
+            first, last = sorted(((low - margin - start) / way, (high + margin - start) / way))
+            enters, leaves = max(enters, first), min(leaves, last)
+        elif not low - margin <= start <= high + margin:
+            return None
+    return np.array([point + direction * enters, point + direction * leaves]) if enters < leaves else None
 
 
 def draw_grids(draft: SheetDraft) -> None:

@@ -12,7 +12,7 @@ from ...rectangles import Box
 from ..display import DisplayList, Text
 from ..lettering import text_box
 
-CELL = 20.0  # millimetres a side, of the grid in which boxes are looked up
+CELL = 40.0  # millimetres a side, of the grid in which boxes are looked up
 PADDING = 0.25  # millimetres between two labels
 LINE_GAP = 0.8  # millimetres between a label and the end of a line that is broken for it
 
@@ -39,9 +39,8 @@ class Labels:
 
     @staticmethod
     def _cells(left: float, top: float, right: float, bottom: float) -> Iterable[tuple[int, int]]:
-        return product(
-            range(int(left // CELL), int(right // CELL) + 1), range(int(top // CELL), int(bottom // CELL) + 1)
-        )
+        x, y, last_x, last_y = int(left // CELL), int(top // CELL), int(right // CELL), int(bottom // CELL)
+        return ((x, y),) if (x, y) == (last_x, last_y) else product(range(x, last_x + 1), range(y, last_y + 1))
 
     def _meets(self, box: Box, boxes: dict[tuple[int, int], list[Box]]) -> bool:
         left, top, right, bottom = box[0] - PADDING, box[1] - PADDING, box[2] + PADDING, box[3] + PADDING

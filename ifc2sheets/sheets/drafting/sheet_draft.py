@@ -10,9 +10,10 @@ import shapely
 
 from ...arrays import Floats, Ints, Shape, Shapes, groups, object_array
 from ...model.model import Model
+from ...projection.caps import segments
 from ...projection.project import Projection
 from ...rectangles import Box
-from ..display import DisplayList, Layer, arc_lines
+from ..display import DisplayList, Layer, Lines, arc_lines
 from ..paper import Paper
 from ..style import Style
 from ..views import PlannedView
@@ -43,6 +44,8 @@ class SheetDraft:
     high_windows: dict[int, Floats] = field(default_factory=dict)  # the boxes of those that a plan shows dashed
     warnings: list[str] = field(default_factory=list)
     kept_notes: DisplayList | None = None  # of the same view of a like building, whose rooms' notes this one repeats
+
+    _arcs_as_lines: list[Lines] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
         self.labels = Labels(self.content)
@@ -85,19 +88,26 @@ class SheetDraft:
         return shape
 
     @cached_property
+    def poche_edges(self) -> Floats:
+        """The (n, 2, 2) edges of the poché, in view space."""
+        return segments(shapely.get_rings(shapely.get_parts(self.poche)))[0]
+
+    @cached_property
     def ink(self) -> shapely.STRtree:
         """An index of the lines that text should keep off. First use it when the building has been drawn."""
         return shapely.STRtree(self.lines_on(*(layer for layer in Layer if layer not in BACKGROUND)))
 
     @cached_property
-    def overhead_ink(self) -> shapely.STRtree:
-        """An index of the dashed lines of what is overhead. First use it when they have been drawn."""
-        return shapely.STRtree(self.lines_on(Layer.OVERHEAD))
+    def all_ink(self) -> shapely.STRtree:
+        """The same, with the dashed lines of what is overhead."""
+        overhead = self.lines_on(Layer.OVERHEAD)
+        return shapely.STRtree(np.append(self.ink.geometries, overhead)) if len(overhead) else self.ink
 
     def lines_on(self, *layers: Layer) -> Shapes:
         """Return the lines and arcs that have been drawn on these layers."""
         batches = [batch for batch in self.content.lines if batch.layer in layers]
-        batches += arc_lines([arc for arc in self.content.arcs if arc.layer in layers])
+        self._arcs_as_lines += arc_lines(self.content.arcs[sum(len(each.lines) for each in self._arcs_as_lines) :])
+        batches += [batch for batch in self._arcs_as_lines if batch.layer in layers]
         return np.concatenate([object_array([]), *(batch.lines for batch in batches)])
 
     @cached_property
@@ -171,10 +181,8 @@ class SheetDraft:
 
     def crossings(self, shapes: Shapes, with_overhead: bool = False) -> Ints:
         """Return how many of the building's lines each shape meets."""
-        counts = np.bincount(self.ink.query(shapes, "intersects")[0], minlength=len(shapes))
-        if with_overhead and len(self.overhead_ink):
-            counts += np.bincount(self.overhead_ink.query(shapes, "intersects")[0], minlength=len(shapes))
-        return counts
+        ink = self.all_ink if with_overhead else self.ink
+        return np.bincount(ink.query(shapes, "intersects")[0], minlength=len(shapes))
 
 
 def _meets(boxes: Floats, box: Box) -> bool:

@@ -21,7 +21,16 @@ GAPS = np.array([0.7, 1.6, 3, 4.6, 6.5])  # millimetres between an opening and i
 FAR_GAPS = np.array([3, 6, 9, 13])  # from its middle, for a tag on a leader
 AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 UPRIGHT_SLIT = 4  # how many times higher than wide
-INSIDE = (0.3, 0.7)  # down a window or door, in shares of its height
+# The places by the box of a window, a door and a slit: the way from its middle, and the gap, or 0 for a place in it.
+_ABOVE, _BELOW = [(0, -1, 0.7), (0, -1, 1.6)], [(0, 1, 0.7), (0, 1, 1.6)]
+_BESIDE, _FURTHER, _INSIDE = [(1, 0, 0.7), (-1, 0, 0.7)], [(1, 0, 3), (-1, 0, 3)], [(0, -0.4, 0), (0, 0.4, 0)]
+BY_BOX = np.array(
+    [
+        [*_ABOVE, *_BELOW, *_BESIDE, *_INSIDE],
+        [*_ABOVE, *_INSIDE, *_BESIDE, *_INSIDE],  # under a door is another storey
+        [*_BESIDE, *_FURTHER, *_ABOVE, *_BELOW],
+    ]
+)
 SLIDES = np.array([0, -0.8, 0.8])  # along the wall, in shares of the tag's half width
 
 
@@ -50,19 +59,19 @@ def _outline(category: str, width: int, size: float, pen: Pen) -> Symbol:
 def tag_openings(draft: SheetDraft) -> None:
     """Write each window's and door's number beside it, where there is room."""
     model, size = draft.model, draft.style.lettering.tag
-    tags, crowded = [], []
-    for number, box in _tagged(draft).items():
-        if text := model.drawn[number].tag:
-            category = str(model.category[number])
-            half = np.array([math.ceil(text_width(text, size) + HALF_HEIGHT * size) / 2, HALF_HEIGHT * size])
-            if box is None:
-                places, middle = _beside_gap(draft, number, half)
-            else:
-                places, middle = _beside_box(box, half, category == "door"), (box[:2] + box[2:]) / 2
-                under = draft.owner_at(places)  # on another opening, it would be read as that one's
-                places = places[(under == number) | (under < 0) | ~model.scene.opening[under]]
-                places = places if len(places) else middle[None]
-            tags.append(_Tag(text, category, np.hstack([places - half, places + half]), middle))
+    boxes = {number: box for number, box in _tagged(draft).items() if model.drawn[number].tag}
+    if not boxes:
+        return
+    texts = {number: model.drawn[number].tag or "" for number in boxes}
+    widths = [math.ceil(text_width(text, size) + HALF_HEIGHT * size) for text in texts.values()]
+    halves, numbers = np.column_stack([widths, np.full(len(widths), 2 * HALF_HEIGHT * size)]) / 2, np.array(list(boxes))
+    in_gap, tags, crowded = np.array([box is None for box in boxes.values()]), [], []
+    for rows, beside in ((in_gap, _beside_gaps), (~in_gap, _beside_boxes)):
+        if rows.any():
+            places, middles = beside(draft, {number: boxes[number] for number in numbers[rows].tolist()}, halves[rows])
+            choices = np.concatenate([places - halves[rows, None], places + halves[rows, None]], axis=2)
+            for number, own, middle in zip(numbers[rows].tolist(), choices, middles, strict=True):
+                tags.append(_Tag(texts[number], str(model.category[number]), own, middle))
     # Most tags fit at their first choice, and looking at all of those at once costs far less.
     first_crossings = _crossings(draft, np.array([tag.choices[0] for tag in tags]).reshape(-1, 4))
     for tag, crossed in zip(tags, first_crossings, strict=True):
@@ -111,31 +120,43 @@ def _tagged(draft: SheetDraft) -> dict[int, Floats | None]:
     return dict.fromkeys(cut.gaps) | {number: box for number, box in others.items() if number not in cut.gaps}
 
 
-def _beside_gap(draft: SheetDraft, number: int, half: Floats) -> tuple[Floats, Floats]:
-    """Return places on both sides of a gap, first outside a window or away from a door's swing, and its middle."""
+def _beside_gaps(draft: SheetDraft, chosen: dict[int, Floats | None], halves: Floats) -> tuple[Floats, Floats]:
+    """Return (n, k, 2) places on both sides of each gap, and the gaps' middles.
+
+    The first places are outside a window, or away from a door's swing.
+    """
     assert draft.view.wall_cut is not None
-    model, gap = draft.model, draft.view.wall_cut.gaps[number]
-    centre, (along, out) = draft.place(gap.centre)[0], gap.axes * (1, -1)
-    behind, ahead = model.openings[number].room_sides
-    if operation := model.openings[number].operation:
-        inward = operation.axes[1, :2] * (1, -1)
-    else:
-        inward = (out if ahead else -out) if behind != ahead else draft.building.mean(0) - centre
-    out = -out if out @ inward > 0 else out
-    distances = np.outer((1, -1), GAPS + gap.depth / 2 * draft.per_metre + np.abs(out) @ half).ravel()
-    places: Floats = centre + distances[:, None, None] * out + (SLIDES * half[0])[:, None] * along
-    return places.reshape(-1, 2), centre
+    gaps, openings = [draft.view.wall_cut.gaps[k] for k in chosen], [draft.model.openings[k] for k in chosen]
+    middles, along = (
+        draft.place(np.array([gap.centre for gap in gaps])),
+        np.array([gap.along for gap in gaps]) * (1, -1),
+    )
+    out, (behind, ahead) = along[:, ::-1] * (1, -1), np.array([each.room_sides for each in openings]).T[:, :, None]
+    inward = np.where(behind != ahead, np.where(ahead, out, -out), draft.building.mean(0) - middles)
+    for row, opening in enumerate(openings):
+        if opening.operation:
+            inward[row] = opening.operation.axes[1, :2] * (1, -1)
+    out = np.where((out * inward).sum(1, keepdims=True) > 0, -out, out)
+    reaches = np.array([gap.depth for gap in gaps]) / 2 * draft.per_metre + (np.abs(out) * halves).sum(1)
+    distances = np.hstack([reaches[:, None] + GAPS, -reaches[:, None] - GAPS])
+    slides = (halves[:, :1] * SLIDES)[:, None, :, None] * along[:, None, None]
+    places = middles[:, None, None] + distances[:, :, None, None] * out[:, None, None] + slides
+    return places.reshape(len(gaps), -1, 2), middles
 
 
-def _beside_box(box: Floats, half: Floats, is_door: bool) -> Floats:
-    left, top, right, bottom = box.tolist()
-    x, y = (left + right) / 2, (top + bottom) / 2
-    above, below = [(x, top - gap - half[1]) for gap in GAPS[:2]], [(x, bottom + gap + half[1]) for gap in GAPS[:2]]
-    inside = [(x, top + (bottom - top) * share) for share in INSIDE]
-    beside = [(right + GAPS[0] + half[0], y), (left - GAPS[0] - half[0], y)]
-    if bottom - top > UPRIGHT_SLIT * (right - left):  # a section cuts it, or a plan shows it in a wall
-        return np.array([*beside, *((x + side * (GAPS[2] + half[0]), y) for side in (1, -1)), *above])
-    return np.array([*above, *(inside if is_door else below), *beside, *inside])  # under a door is another storey
+def _beside_boxes(draft: SheetDraft, boxes: dict[int, Floats | None], halves: Floats) -> tuple[Floats, Floats]:
+    """Return (n, k, 2) places around and in each opening's box, best first, and the boxes' middles."""
+    corners, numbers = np.array(list(boxes.values())), np.array(list(boxes))
+    middles, sizes = (corners[:, :2] + corners[:, 2:]) / 2, corners[:, 2:] - corners[:, :2]
+    is_slit = sizes[:, 1] > UPRIGHT_SLIT * sizes[:, 0]  # a section cuts it, or a plan shows it in a wall
+    ways = BY_BOX[np.where(is_slit, 2, draft.model.of("door")[numbers])]
+    outside = (sizes / 2 + halves)[:, None] + ways[:, :, 2:]
+    places = middles[:, None] + ways[:, :, :2] * np.where(ways[:, :, 2:] > 0, outside, sizes[:, None] / 2)
+    under = draft.owner_at(places.reshape(-1, 2)).reshape(len(numbers), -1)
+    is_own = (under == numbers[:, None]) | (under < 0) | ~draft.model.scene.opening[under]
+    # On another opening a tag would be read as that one's, so the first good place stands in for such a place.
+    first = np.where(is_own.any(1)[:, None], places[np.arange(len(numbers)), is_own.argmax(1)], middles)
+    return np.where(is_own[:, :, None], places, first[:, None]), middles
 
 
 def _crossings(draft: SheetDraft, corners: Floats) -> Floats:

@@ -9,6 +9,8 @@ NAMES = (Layer.ROOMS, Layer.LEVELS)  # the layers that may be in capitals
 
 def set_typeface(content: DisplayList, habits: Habits) -> None:
     """Fit each text into the room that it took in the plain typeface, so that no typeface moves or drops a label."""
+    if habits.typeface == "sans" and not habits.capitals:
+        return
 
     def restyled(text: Text) -> Text:
         has_unit = "²" in text.text

@@ -125,10 +125,12 @@ def _meets_obstacle(draft: SheetDraft, line: Box) -> bool:
 
 def _clear_span(draft: SheetDraft, x: float, floor: float) -> tuple[float, float] | None:
     """Return the y of the ceiling and of the floor in view space, if the cut shows both flat around this x."""
-    spans = []
+    spans, edges = [], draft.poche_edges
     for at in (x - FLAT_FOR, x, x + FLAT_FOR):
-        plumb = shapely.LineString([(at, floor + ON_THE_FLOOR), (at, floor - CLEAR_HEIGHTS[1])])
-        met = np.sort(shapely.get_coordinates(shapely.intersection(draft.poche, plumb))[:, 1])
+        crossed = edges[(edges[:, 0, 0] < at) != (edges[:, 1, 0] < at)]
+        (x0, y0), (x1, y1) = crossed.transpose(1, 2, 0)
+        met = np.sort(y0 + (y1 - y0) * (at - x0) / (x1 - x0))
+        met = met[(met < floor + ON_THE_FLOOR) & (met > floor - CLEAR_HEIGHTS[1])]
         above, below = met[met < floor - ON_THE_FLOOR], met[met >= floor - ON_THE_FLOOR]
         if not len(above) or not len(below) or floor - above[-1] < CLEAR_HEIGHTS[0]:
             return None

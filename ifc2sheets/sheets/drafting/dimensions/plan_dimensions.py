@@ -172,8 +172,8 @@ def _dimension_recesses(
 
 def _ink_length(draft: SheetDraft, box: Box) -> float:
     """Return the length of the lines in a box. Their number would not tell eaves that run along it from a crossing."""
-    lines = [tree.geometries[tree.query(shapely.box(*box))] for tree in (draft.ink, draft.overhead_ink)]
-    return float(shapely.length(shapely.clip_by_rect(np.concatenate(lines), *box)).sum())
+    lines = draft.all_ink.geometries[draft.all_ink.query(shapely.box(*box))]
+    return float(shapely.length(shapely.clip_by_rect(lines, *box)).sum())
 
 
 def _witnesses(draft: SheetDraft, side: _Side, stops: list[float], at: float) -> dict[float, float]:

@@ -168,7 +168,8 @@ def stops_of(draft: SheetDraft, ends: Span, corners: Iterable[float], openings: 
 
 def strip(axis: int, along: tuple[float, float], across: tuple[float, float]) -> Box:
     """Return the box between two places along an axis of the paper, and two across it."""
-    return *_point(min(along), min(across), axis), *_point(max(along), max(across), axis)
+    xs, ys = (across, along) if axis else (along, across)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def _point(along: float, across: float, axis: int) -> tuple[float, float]:
@@ -186,6 +187,8 @@ def _room_of(figure: Text, half: float) -> list[Box]:
 
 
 def _is_free(draft: SheetDraft, figure: Text, may_cross: bool = False) -> bool:
+    if not figure.tilt and not may_cross:
+        return draft.labels.is_free(text_box(figure))
     boxes = _room_of(figure, TILTED_CORE)
     return not any(map(draft.labels.is_lettered, boxes)) if may_cross else all(map(draft.labels.is_free, boxes))
 

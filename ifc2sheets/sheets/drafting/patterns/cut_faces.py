@@ -1,6 +1,6 @@
 """Filling what a view cuts of the structure, layer by layer and material by material."""
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -44,10 +44,11 @@ def _merged(polygons: Shapes) -> Shape:
     return shapely.set_precision(shapely.disjoint_subset_union_all(polygons), SNAP)
 
 
-def _within_image(shape: Shape, projection: Projection) -> Shape:
-    camera = projection.camera
-    frame = shapely.box(0, 0, camera.width / camera.pixels_per_metre, camera.height / camera.pixels_per_metre)
-    return shape if frame.contains(shape) else shapely.intersection(shape, frame)
+def _within_image(shapes: Shape | Shapes, projection: Projection) -> Shape | Shapes:
+    size = np.array([projection.camera.width, projection.camera.height]) / projection.camera.pixels_per_metre
+    boxes = shapely.bounds(shapes).reshape(-1, 4)
+    is_outside = (boxes[:, :2] < 0).any() or (boxes[:, 2:] > size).any()
+    return shapely.intersection(shapes, shapely.box(0, 0, *size)) if is_outside else shapes
 
 
 def draw_cut_faces(draft: SheetDraft) -> None:
@@ -59,9 +60,9 @@ def draw_cut_faces(draft: SheetDraft) -> None:
     with draft.optional("the hatches of its materials"):
         areas = _areas_by_kind(draft)
     # One fill under all, so that no white hairline shows between two materials.
-    ground = style.cut[next(iter(areas)) if len(areas) == 1 else PLAIN]
+    commonest = next(iter(areas), PLAIN)
+    ground = style.cut[commonest]
     content.paint(Layer.CUT_FILL, Swatch(ground._replace(pattern=None), style.pens.cut_pattern), whole)
-    longest = max(areas, key=lambda kind: shapely.length(areas[kind]).sum(), default=None)
     for kind, polygons in areas.items():
         infill = style.cut[kind]
         content.legend[f"{legend_name(kind)}, cut"] = Swatch(infill, style.pens.cut_pattern)
@@ -69,7 +70,7 @@ def draw_cut_faces(draft: SheetDraft) -> None:
             content.fills.append(Fill(Layer.CUT_FILL, infill.tone, polygons))
         if infill.pattern:
             content.hatches.append(Hatch(Layer.CUT_PATTERNS, style.pens.cut_pattern, infill.pattern, polygons))
-        if kind != longest:  # its neighbours' outlines are all that it needs
+        if kind != commonest:  # its neighbours' outlines are all that it needs
             content.lines.append(Lines(Layer.CUT_PATTERNS, style.pens.cut_pattern, _outlines(polygons)))
 
 
@@ -79,7 +80,10 @@ def _outlines(polygons: Shapes) -> Shapes:
 
 
 def _areas_by_kind(draft: SheetDraft) -> dict[str, Shapes]:
-    """Return, on paper, the polygons of each kind of material that the style tells apart."""
+    """Return, on paper, the polygons of each kind of material that the style tells apart.
+
+    The kind with the longest outline comes first. It is not outlined or filled, so its pieces are not merged.
+    """
     model, caps, owner = draft.model, draft.projection.caps, draft.projection.cap_owner
     is_plan = draft.view.kind == "plan"
     is_filled = model.scene.structure & ~model.of("stair", "ramp") if is_plan else model.scene.structure
@@ -94,22 +98,26 @@ def _areas_by_kind(draft: SheetDraft) -> dict[str, Shapes]:
     if len(kinds := {kind for kind, _ in pieces}) < 2:
         return {kind: shapely.get_parts(draft.cut_structure) for kind in kinds}
     openings = [(OPENING, polygon) for polygon in caps.polygons[model.scene.opening[owner]]]
-    by_kind = defaultdict(list)
-    for kind, shape in _without_overlaps(openings + pieces)[len(openings) :]:
-        by_kind[kind].append(shape)
-    merged = {kind: _merged(polygons_in(shapes)) for kind, shapes in by_kind.items()}
-    areas = {kind: polygons_in(_within_image(shape, draft.projection)) for kind, shape in merged.items()}
-    return {kind: draft.scaled(polygons) for kind, polygons in areas.items() if len(polygons)}
+    kept = _without_overlaps(openings + pieces)[len(openings) :]
+    polygons, source = shapely.get_parts(object_array([shape for _, shape in kept]), return_index=True)
+    is_face = shapely.area(polygons) > 0
+    names, of_kind = np.unique(np.array([kind for kind, _ in kept])[source[is_face]], return_inverse=True)
+    polygons, areas = polygons[is_face], {}
+    for number in np.argsort(-np.bincount(of_kind, shapely.length(polygons)), kind="stable").tolist():
+        own = polygons[of_kind == number]
+        if len(own := polygons_in(_within_image(_merged(own) if areas else own, draft.projection))):
+            areas[str(names[number])] = draft.scaled(own)
+    return areas
 
 
 def _in_layers(draft: SheetDraft, build_up: BuildUp, polygons: Shapes) -> Iterator[tuple[str, Shape]]:
     """Split one part's cut faces into the layers that the scale can show."""
-    camera = draft.view.camera
+    camera, kinds, faces = draft.view.camera, [_drawn_kind(draft, build_up.core)], list[float]()
+    if not build_up.layers:
+        yield from ((kinds[0], polygon) for polygon in polygons)
+        return
     gradient = camera.axes[:2] @ build_up.normal
-    tilt = float(np.hypot(*gradient))
-    kinds = [_drawn_kind(draft, build_up.core)]
-    faces: list[float] = []
-    if build_up.layers and tilt > LEAST_TILT:
+    if (tilt := math.hypot(*gradient)) > LEAST_TILT:
         places = (build_up.faces - camera.corner @ camera.axes @ build_up.normal) / tilt
         kinds, faces = _visible_layers(draft, build_up.layers, places.tolist()) or (kinds, faces)
     if len(kinds) == 1:
@@ -117,7 +125,7 @@ def _in_layers(draft: SheetDraft, build_up: BuildUp, polygons: Shapes) -> Iterat
         return
     bands = _bands(gradient / tilt, np.array([faces[0] - FAR, *faces, faces[-1] + FAR]))
     for kind, shapes in zip(kinds, shapely.intersection(bands[:, None], polygons), strict=True):
-        yield from ((kind, shape) for shape in shapes if not shape.is_empty)
+        yield from ((kind, shape) for shape in shapes)
 
 
 def _drawn_kind(draft: SheetDraft, name: str) -> str:

@@ -1,7 +1,8 @@
 """Tones and patterns on what a view sees: glass, facades and roofs."""
 
+import math
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +11,10 @@ import shapely
 from ....arrays import Bools, Floats, Ints, Shape, Shapes, groups, object_array
 from ....projection import raster
 from ....projection.clip import Faces, clip, gather_faces
-from ....projection.mesh import area_vectors, lengths
+from ....projection.mesh import area_vectors, cross, lengths
 from ....projection.regions import regions
 from ....projection.tolerances import TOUCH
 from ...display import UPRIGHT_AXES, Hatch, Layer, Swatch
-from ...hatching import place_ruling
 from ...materials import FLOOR_KINDS, legend_name, material_kind
 from ...style import WHITE, Infill, Pattern, Pen
 from ..build_ups import CLADDINGS, MASONRY, UPRIGHT
@@ -34,6 +34,7 @@ PANE = np.array([[(-1, 1, -1), (1, 1, -1), (1, 1, 1)], [(-1, 1, -1), (1, 1, 1), 
 SMALLEST_AREA = 0.5  # square millimetres on paper
 CLOSEST_LINES = 0.9  # millimetres on paper; closer ones print as a tone
 CLOSEST_JOINTS = 1.05  # with closer courses, the joints across them are left out
+ROOF_STEP = 2  # pixels
 BAND_ROWS = 256  # painted at once, because a copy of all the view's depths would add a quarter to its memory
 
 
@@ -78,16 +79,21 @@ def find_surfaces(draft: SheetDraft, buried: Shape) -> list[SeenSurface]:
     normals = areas[rows] / sizes[rows, None] * -np.sign(areas[rows, 2:])  # toward the viewer
     labels[rows], keys = _labelled(draft, part[rows], normals @ draft.view.camera.axes)
 
-    whole = _in_one_pattern(draft, owner, labels, keys)
-    regions_of = defaultdict(list)
+    unglazed = is_window.copy()
+    unglazed[scene.owner[model.part_is_glass]] = False
+    panes, regions_of = _missing_panes(draft, np.flatnonzero(unglazed)), defaultdict(list)
+    # A pattern's lines end under the outlines, so its region need not be as exact as a tone's, and can cost far less.
+    is_plain = np.array([draft.style.surfaces.get(kind, Infill()).tone == WHITE for kind, _, _ in keys])
+    is_plain[0] = False
+    whole = _in_one_pattern(draft, owner, labels, is_plain)
     for label, members in groups(whole[shown.component]):
         if label > 0:
             regions_of[label].append(draft.from_pixels(shown.region[members]))
-    chosen, unglazed = (labels >= 0) & (whole[owner] < 0), is_window.copy()
-    unglazed[scene.owner[model.part_is_glass]] = False
-    panes = _missing_panes(draft, np.flatnonzero(unglazed))
-    if chosen.any() or len(panes):
-        painted = np.vstack([triangles[chosen], panes]), np.append(labels[chosen], np.zeros(len(panes), np.int32))
+    chosen = (labels >= 0) & (whole[owner] < 0)
+    is_coarse = chosen & is_plain[labels] & model.of("roof")[owner]
+    exact = np.vstack([triangles[chosen & ~is_coarse], panes])
+    exact_labels = np.append(labels[chosen & ~is_coarse], np.zeros(len(panes), np.int32))
+    for painted in ((exact, exact_labels, 1), (triangles[is_coarse], labels[is_coarse], ROOF_STEP)):
         for label, region in zip(*_regions_in_view(draft, *painted), strict=True):
             regions_of[label].append(object_array([region]))
     found = []
@@ -133,17 +139,13 @@ def _missing_panes(draft: SheetDraft, windows: Ints) -> Floats:
     return found[found[:, :, 2].min(1) > 0]  # a section may cut a window
 
 
-def _in_one_pattern(draft: SheetDraft, owner: Ints, labels: Ints, keys: list[tuple[str, str, Floats]]) -> Ints:
-    """Return the label of each wall that shows one pattern all over, or -1. Its region then needs no painting.
-
-    A tone does, as a hairline would show between two walls.
-    """
+def _in_one_pattern(draft: SheetDraft, owner: Ints, labels: Ints, is_plain: Bools) -> Ints:
+    """Return the label of each wall that shows one pattern all over, or -1. Its region then needs no painting."""
     shown, count = draft.projection.shown, len(draft.model.drawn)
-    lowest, highest = np.full(count, len(keys), np.int32), np.full(count, -1, np.int32)
+    lowest, highest = np.full(count, len(is_plain), np.int32), np.full(count, -1, np.int32)
     np.minimum.at(lowest, owner, labels)
     np.maximum.at(highest, owner, labels)
-    has_no_tone = np.array([draft.style.surfaces.get(kind, Infill()).tone == WHITE for kind, _, _ in keys])
-    is_whole = (lowest == highest) & (highest > 0) & has_no_tone[highest] & draft.model.of("wall")
+    is_whole = (lowest == highest) & (highest > 0) & is_plain[highest] & draft.model.of("wall")
     is_whole[shown.component[shown.is_cut]] = False
     return np.where(is_whole, highest, -1)
 
@@ -168,44 +170,46 @@ def _labelled(draft: SheetDraft, part: Ints, normals: Floats) -> tuple[Ints, lis
 
 def _finish(draft: SheetDraft, part: int, normal: Floats) -> tuple[str, str] | None:
     """Return the kind and the name of the material on a face, if it is a facade's or a roof's."""
-    category, name = (
-        draft.model.category[draft.model.scene.owner[part]],
-        draft.build_ups[part].finish_toward(normal, SIDE),
-    )
+    category, rise = draft.model.category[draft.model.scene.owner[part]], float(normal[2])
+    if not (category in ROOFED and rise > UPRIGHT / 2) and (category not in CLAD or abs(rise) > UPRIGHT):
+        return None
+    name = draft.build_ups[part].finish_toward(normal, SIDE)
     kind = material_kind(name)
-    if category in ROOFED and normal[2] > UPRIGHT / 2:
+    if category in ROOFED and rise > UPRIGHT / 2:
         kind = "tile" if kind in MASONRY else kind  # in several languages one word means both brick and tile
         if kind in ("tile", "shingle", "metal") and normal[2] < FLAT:
             return kind, name
         is_wanted = draft.view.level is None or "roof" in draft.style.surfaces  # for its slope, or for its tone
         return ("roof", name) if category == "roof" and is_wanted else None
-    if category not in CLAD or abs(normal[2]) > UPRIGHT or (kind == "metal" and category != "wall"):
+    is_clad = kind in (*CLADDINGS, "concrete", "timber") and kind in draft.style.surfaces
+    if (kind == "metal" and category != "wall") or not (is_clad or draft.view.kind == "elevation"):
         return None
     maker = draft.model.part_makers[part]
     is_mixed = len(maker.materials) > 1 and draft.model.part_styles[part] != draft.build_ups[part].core
     is_side = abs(draft.build_ups[part].normal @ normal) > SIDE
     if draft.view.kind == "section" and (is_mixed or draft.build_ups[part].layers) and not is_side:
         return None  # its cladding does not run on indoors
-    if kind in (*CLADDINGS, "concrete", "timber") and kind in draft.style.surfaces:
+    if is_clad:
         return kind, name
-    if draft.view.kind != "elevation":
-        return None
     kind = kind if kind in COATS and kind in draft.style.surfaces else "wall"
     return (kind, name) if kind in draft.style.surfaces else None
 
 
-def _regions_in_view(draft: SheetDraft, in_view: Floats, labels: Ints) -> tuple[list[int], Shapes]:
+def _regions_in_view(draft: SheetDraft, in_view: Floats, labels: Ints, step: int) -> tuple[list[int], Shapes]:
     """Return the labels that show, and their regions on paper, by painting their faces against the view's depths.
 
-    Only the rows and columns of pixels that the faces touch are painted, closed up into a smaller image.
+    Of every `step` pixels, only the rows and columns that the faces touch are painted, closed up into a smaller image.
     """
-    depth, scale = draft.projection.depth, draft.view.camera.pixels_per_metre
-    triangles = in_view * (scale, scale, 1)
+    if not len(labels):
+        return [], object_array([])
+    depth, scale = draft.projection.depth[::step, ::step], draft.view.camera.pixels_per_metre / step
+    centring = 0.5 - 0.5 / step  # so that each pixel has its middle where its depth was taken
+    triangles = in_view * (scale, scale, 1) + (centring, centring, 0)
     columns, rows = (_close_up(triangles[:, :, axis], size) for axis, size in enumerate(depth.shape[::-1]))
     if not len(columns) or not len(rows):
         return [], object_array([])
     painted = _painted(triangles, labels, depth, rows, columns)
-    if labels.any() and draft.view.kind != "plan":
+    if step == 1 and labels.any() and draft.view.kind != "plan":
         _keep_openings_clear(draft, painted, rows, columns)
     shown, shapes = regions(painted)
     # A stretch has a blank pixel at each end, so no corner lies where two stretches meet.
@@ -213,7 +217,7 @@ def _regions_in_view(draft: SheetDraft, in_view: Floats, labels: Ints) -> tuple[
 
     def opened(places: Floats) -> Floats:
         x, y = places.astype(int).T
-        return np.asarray((places + np.column_stack([shifts[0][x], shifts[1][y]])) * draft.per_pixel)
+        return np.asarray((places + np.column_stack([shifts[0][x], shifts[1][y]]) - centring) * step * draft.per_pixel)
 
     return shown.tolist(), shapely.transform(shapes, opened)
 
@@ -231,15 +235,23 @@ def _painted(triangles: Floats, labels: Ints, depth: Floats, rows: Ints, columns
     """Return for some rows and columns of pixels the label of the face that lies at their depth, or -1."""
     painted = np.full((len(rows), len(columns)), -1, np.int32)
     first_row, last_row = triangles[:, :, 1].min(1), triangles[:, :, 1].max(1)
-    edges = np.flatnonzero(np.diff(columns, prepend=-2, append=-2) != 1).tolist()
-    stretches = [slice(columns[start], columns[end - 1] + 1) for start, end in pairwise(edges)]
+    stretches = _stretches(columns)
+    depths = np.empty((min(BAND_ROWS, len(rows)), len(columns)), depth.dtype)
     for top in range(0, len(rows), BAND_ROWS):
         band = slice(top, top + BAND_ROWS)
         in_band = (last_row > band.start) & (first_row < band.stop)
-        buffers = raster.Buffers(painted[band], np.hstack([depth[rows[band], each] for each in stretches]))
+        for (upper, lower, down), (left, right, across) in product(_stretches(rows[band]), stretches):
+            depths[upper:lower, left:right] = depth[down, across]
+        buffers = raster.Buffers(painted[band], depths[: len(rows[band])])
         points = triangles[in_band].reshape(-1, 3) - (0, top, 3 * TOUCH)
         raster.paint_over(points, np.arange(len(points), dtype=np.int32).reshape(-1, 3), labels[in_band], buffers)
     return painted
+
+
+def _stretches(pixels: Ints) -> list[tuple[int, int, slice]]:
+    """Return where each unbroken stretch of some pixels starts and ends among them, and which pixels it has."""
+    edges = [0, *(np.flatnonzero(pixels[1:] - pixels[:-1] > 1) + 1).tolist(), len(pixels)]
+    return [(start, end, slice(pixels[start], pixels[end - 1] + 1)) for start, end in pairwise(edges)]
 
 
 def _keep_openings_clear(draft: SheetDraft, labels: Ints, rows: Ints, columns: Ints) -> None:
@@ -285,12 +297,17 @@ def _pattern_axes(draft: SheetDraft, surface: SeenSurface) -> Floats:
     """Return where on paper a millimetre goes that runs level along a surface, and one that runs up it."""
     normal, run = surface.normal, float(np.hypot(*surface.normal[:2]))
     level = np.array([-normal[1] / run, normal[0] / run, 0]) if normal[2] < FLAT else np.array([*surface.along, 0])
-    axes: Floats = np.array([level, np.cross(normal, level)]) @ draft.view.camera.axes[:2].T * draft.per_metre / 1000
+    axes: Floats = (
+        np.vstack([level, cross(normal[None], level[None])]) @ draft.view.camera.axes[:2].T * draft.per_metre / 1000
+    )
     return axes
 
 
 def _spacings(pattern: Pattern, axes: Floats) -> list[float]:
-    return [place_ruling(ruling, axes, np.zeros(2)).spacing for ruling in pattern.rulings]
+    (a, b), (c, d) = axes.tolist()
+    ways = ((math.cos(math.radians(each.angle)), math.sin(math.radians(each.angle))) for each in pattern.rulings)
+    stretches = [math.hypot(x * a + y * c, x * b + y * d) for x, y in ways]
+    return [each.spacing * abs(a * d - b * c) / along for each, along in zip(pattern.rulings, stretches, strict=True)]
 
 
 def _enlargement(pattern: Pattern, axes: Floats) -> int:

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import shapely
 
-from ....arrays import Bools, Floats, Shapes, groups
+from ....arrays import Bools, Floats, Shapes, groups, offsets
 from ....model.openings.gaps import Gap
 from ....model.openings.leaves import LEAF_SHARE, MEETING_JOINT
 from ....model.openings.opening import Opening
@@ -25,11 +25,9 @@ def draw_doors(draft: SheetDraft) -> Bools:
         return replaced
     walls, strokes_of = shapely.STRtree(wall_cut.walls), dict(groups(strokes.owner))
     paths: dict[tuple[Layer, Pen], list[tuple[int, Floats]]] = defaultdict(list)
-    for number, faces in draft.cut_openings.items():
-        if model.category[number] != "door" or (gap := wall_cut.gaps.get(number)) is None:
+    for number, pieces in _cut_outlines(draft).items():
+        if (gap := wall_cut.gaps.get(number)) is None:
             continue
-        corners, face = shapely.get_coordinates(shapely.get_exterior_ring(faces), return_index=True)
-        pieces = np.split(draft.view.camera.to_frame(corners)[:, :2], np.flatnonzero(np.diff(face)) + 1)
         symbol = door_symbol(model.openings[number], gap, walls, draft.per_metre, draft.style.habits)
         rows = strokes_of.get(number, np.zeros(0, int))
         if symbol and symbol.replaces_leaf:
@@ -46,6 +44,20 @@ def draw_doors(draft: SheetDraft) -> Bools:
             lines = shapely.transform(linestrings([path for _, path in owned]), draft.place)
             add_lines(draft, layer, pen, lines, np.array([number for number, _ in owned]))
     return replaced
+
+
+def _cut_outlines(draft: SheetDraft) -> dict[int, list[Floats]]:
+    """Return the corners, in the building's frame, of each cut face of each upright door."""
+    model, owner = draft.model, draft.projection.cap_owner
+    rows = np.flatnonzero(model.of("door")[owner])
+    rings = shapely.get_exterior_ring(draft.projection.caps.polygons[rows])
+    corners = draft.view.camera.to_frame(shapely.get_coordinates(rings))[:, :2]
+    starts = offsets(shapely.get_num_coordinates(rings)).tolist()
+    return {
+        number: [corners[starts[k] : starts[k + 1]] for k in faces.tolist()]
+        for number, faces in groups(owner[rows])
+        if model.openings[number].upright
+    }
 
 
 def _draw_swings(draft: SheetDraft, symbol: DoorSymbol, entity: str) -> None:
@@ -66,11 +78,13 @@ def _frame(opening: Opening, gap: Gap, pieces: list[Floats]) -> list[Floats]:
         ends = [leaf.hinge[0] + reach for leaf in door.leaves for reach in (0, leaf.reach)]
         start, end = min(ends) + MEETING_JOINT, max(ends) - MEETING_JOINT
     for piece in pieces:
-        own = (piece - door.origin) @ door.axes[0] if door else np.zeros(1)
-        is_beside_leaves = own.max() < start or own.min() > end
+        own = ((piece - door.origin) @ door.axes[0]).tolist() if door else [0]
+        is_beside_leaves = max(own) < start or min(own) > end
         along, across = (axes @ (piece - gap.centre).T).tolist()
-        is_post = np.ptp(along) < LEAF_SHARE * gap.width and max(map(abs, along)) > gap.width / 2 - AT_THE_JAMB
-        if (is_post or is_beside_leaves) and np.ptp(across) < gap.depth + LARGEST_HANDLE:
+        is_post = (
+            max(along) - min(along) < LEAF_SHARE * gap.width and max(map(abs, along)) > gap.width / 2 - AT_THE_JAMB
+        )
+        if (is_post or is_beside_leaves) and max(across) - min(across) < gap.depth + LARGEST_HANDLE:
             paths.append(piece)
     behind, ahead = opening.room_sides
     if behind != ahead:

@@ -1,5 +1,6 @@
 """The notes within a plan or a section: a stair's risers and going, and the names of fixtures, parts and floors."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -25,7 +26,7 @@ SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-
 # Millimetres on paper.
 GAPS = np.array([1.5, 4, 8, 13, 20])  # between a thing and its note
 PADDING = 0.5
-OFF_PIECE = 0.6
+OFF_PIECE = 0.7  # how far a leader runs into its thing
 PAST_BUILDING = 6.0
 
 
@@ -124,24 +125,26 @@ def _lead_aside(draft: SheetDraft, piece: Shape, half: Floats, may_cross_walls: 
     centres = ((low + high) / 2 + SIDES * ((high - low) / 2 + half + GAPS[:, None, None])).reshape(-1, 2)
     is_inside = ((centres > draft.building[0] - PAST_BUILDING) & (centres < draft.building[1] + PAST_BUILDING)).all(1)
     corners = np.hstack([centres - half, centres + half])[is_inside]
-    inner = piece.buffer(-2 * DOT, quad_segs=1)
-    start, best = shapely.point_on_surface(piece) if inner.is_empty else inner, None
+    best = None
     for box in filter(draft.labels.is_free, map(tuple, corners.tolist())):  # the nearest come first
         if draft.meets_wall(box) or len(draft.ink.query(shape := shapely.box(*box), "intersects")):
             continue
-        ends = shapely.get_coordinates(shapely.shortest_line(start, shape))
-        # A cut post is structure itself, so only what lies past it counts.
-        edge, way = shapely.get_coordinates(shapely.shortest_line(piece, shape))[0], ends[1] - ends[0]
-        past = shapely.linestrings([edge + way / max(np.hypot(*way), OFF_PIECE) * OFF_PIECE, ends[1]])
+        ends = shapely.get_coordinates(shapely.shortest_line(piece, shape))
+        step = (ends[1] - ends[0]) / max(math.dist(*ends), OFF_PIECE) * OFF_PIECE
+        past = shapely.linestrings([ends[0] + step, ends[1]])  # a cut post is structure itself
         crosses_wall = shapely.intersects(draft.cut_structure, past)
         if draft.labels.is_lettered(box_of(ends)) or (crosses_wall and (best or not may_cross_walls)):
             continue
-        best = box, ends
+        best = box, np.array([ends[0] - step, ends[1]])
         if not crosses_wall:
             break
     if best is None:
         return None
     box, ends = best
+    if not shapely.contains_xy(piece, *ends[0]):  # it is slender, or the leader only grazes it
+        inner = shapely.buffer(piece, -OFF_PIECE, quad_segs=1)
+        start = shapely.point_on_surface(piece) if inner.is_empty else inner
+        ends = shapely.get_coordinates(shapely.shortest_line(start, shapely.box(*box)))
     draft.content.stroke(Layer.NOTES, draft.style.pens.note, ends)
     draft.content.fill(Layer.NOTES, 0, arc(ends[0], DOT))
     take_line(draft, *map(tuple, ends.tolist()))

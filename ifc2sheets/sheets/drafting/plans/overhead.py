@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from ....arrays import Bools, Shape, Shapes, groups, object_array
-from ....model.floors.stairs import SMALLEST_TREAD, tread_faces
+from ....model.floors.stairs import SMALLEST_TREAD
 from ....projection.clip import clip, gather_faces
 from ....projection.mesh import area_vectors
 from ...display import Layer, Lines
@@ -68,9 +68,9 @@ def _flights_above(draft: SheetDraft, cut: float, next_floor: float) -> Shape:
     for number in stairs.tolist():
         middle = model.bounds[number, :, :2].mean(0)
         if not ((arriving[:, 0] < middle) & (middle < arriving[:, 1])).all(1).any():
-            tops = tread_faces(model.triangles(number))
-            tops = tops[(tops[:, 0, 2] > cut) & (tops[:, 0, 2] < next_floor)]
-            flights.append(shapely.union_all(shapely.polygons(draft.view.camera.to_view(tops)[:, :, :2].round(4))))
+            flight = model.treads[number]
+            above = [flight.outlines[k] for k, z in enumerate(flight.heights) if cut < z < next_floor]
+            flights.append(shapely.transform(shapely.union_all(above), draft.view.camera.plan_to_view))
     treads = polygons_in(_joined(flights, JOINT))
     return shapely.multipolygons(treads[shapely.area(treads) > SMALLEST_TREAD]) or shapely.Polygon()
 
@@ -112,7 +112,7 @@ def _draw_clear_of_walls(draft: SheetDraft, edges: Shapes) -> None:
     """Draw the stretches of lines that run neither in a wall nor along one."""
     solids = np.append(shapely.get_parts(draft.cut_structure), shapely.polygons(draft.gap_corners))
     near = np.unique(shapely.STRtree(solids).query(edges, "dwithin", CLEAR_OF_WALLS)[1])
-    walls = shapely.union_all(shapely.buffer(solids[near], CLEAR_OF_WALLS, join_style="mitre"))
+    walls = shapely.buffer(shapely.geometrycollections(solids[near]), CLEAR_OF_WALLS, join_style="mitre")
     low, high = draft.building + np.array([[-SHORTEST_LINE], [SHORTEST_LINE]])
     lines = shapely.get_parts(shapely.line_merge(shapely.difference(shapely.clip_by_rect(edges, *low, *high), walls)))
     if len(lines := lines[shapely.length(lines) > SHORTEST_LINE]):
@@ -128,12 +128,16 @@ def _draw_high_windows(draft: SheetDraft, cut: float, next_floor: float) -> None
         for number, opening in model.openings.items()
         if model.category[number] == "window" and opening.bottom > cut and opening.top < next_floor
     ]
-    gaps = shapely.STRtree([shapely.Polygon(gap.corners()) for gap in draft.view.wall_cut.gaps.values()])
+    if not numbers:
+        return
+    gaps = shapely.STRtree(shapely.polygons(draft.gap_corners))
     walls, outlines = shapely.STRtree(draft.view.wall_cut.walls), {}
     for number in numbers:
         opening = model.openings[number]
         outline = shapely.Polygon(opening.corners())
-        if len(gaps.query(outline.centroid, "dwithin", opening.depth)):  # a fanlight over a window or door
+        if len(
+            gaps.query(shapely.Point(*draft.place(opening.centre[:2])), "dwithin", opening.depth * draft.per_metre)
+        ):  # a fanlight over a window or door
             continue
         if opening.upright:
             across = np.outer((-1, 1), opening.across) * THICKEST_WALL + opening.centre[:2]

@@ -25,7 +25,7 @@ def draw_missing_panes(draft: SheetDraft) -> None:
         low, high = local.min(0), local.max(0)
         width, depth = high - low
         is_block = len(faces) == 1 and faces[0].area > BLOCK_SHARE * width * depth and depth > THICKEST_PANE
-        starts = np.flatnonzero(np.diff(face, prepend=-1))
+        starts = np.searchsorted(face, np.arange(len(faces)))
         spans = np.maximum.reduceat(local[:, 0], starts) - np.minimum.reduceat(local[:, 0], starts)
         if is_block or spans.sum() < FRAME_SHARE * width:
             pane = draft.place(np.array([(low[0], low[1] + depth / 2), (high[0], low[1] + depth / 2)]) @ axes)

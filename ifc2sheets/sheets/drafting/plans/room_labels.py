@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ....arrays import Floats, Shape
+from ....arrays import Floats, Shape, object_array
 from ....records import Room
 from ...display import Layer, Text
 from ...lettering import SMALLEST_SIZE, area_text, shortened, text_box, text_width
-from ..free_places import LabelArea
+from ..free_places import AROUND, LabelArea
 from ..sheet_draft import SheetDraft
 
 # As shares of the name's font size.
@@ -44,10 +44,27 @@ def label_rooms(draft: SheetDraft, regions: dict[int, Shape]) -> None:
     # that a section shows of a corridor, so a label may stand within it.
     windows, doors = (shown.region[draft.model.of(category)[shown.component]] for category in ("window", "door"))
     barred = shapely.STRtree(draft.from_pixels(np.concatenate([windows, shapely.boundary(doors)])))
-    for number in sorted(regions, key=lambda number: regions[number].area):  # small rooms have the least choice
-        room = draft.model.rooms.records[number]
-        if room.name:
-            _label(draft, room, draft.scaled(regions[number]), barred)
+    records = draft.model.rooms.records
+    numbers, shapes = (
+        [k for k in regions if records[k].name],
+        object_array([regions[k] for k in regions if records[k].name]),
+    )
+    if not numbers:
+        return
+    shapes = draft.scaled(shapes)
+    # Most names fit in the middle of their room on one row, and looking at all of those at once costs far less.
+    best = [next(_layouts(draft, records[number], 0)) for number in numbers]
+    centres, halves = shapely.get_coordinates(shapely.centroid(shapes)), np.array([_half(each) for each in best])
+    corners = np.hstack([centres - halves, centres + halves])
+    boxes = shapely.box(*corners.T)
+    fits = shapely.contains(shapes, boxes) & (((corners + AROUND - shapely.bounds(shapes)) * AROUND) <= 0).all(1)
+    fits &= draft.crossings(shapely.box(*(corners + AROUND).T), with_overhead=True) == 0
+    fits[barred.query(boxes, "intersects")[0]] = False
+    for k in np.argsort(shapely.area(shapes), kind="stable").tolist():  # small rooms have the least choice
+        room = records[numbers[k]]
+        is_plain = fits[k] and draft.labels.is_free(tuple(corners[k].tolist()))
+        if found := (centres[k], best[k]) if is_plain else _search(draft, room, shapes[k], barred):
+            _label(draft, room, *found)
 
 
 def _wrapped(name: str) -> list[list[str]]:
@@ -89,22 +106,30 @@ def _layouts(draft: SheetDraft, room: Room, longest: float) -> Iterator[_Layout]
         yield _Layout(NO_NAME_COST + (2 * rank + 1) * turn_cost, [(text, SMALLEST_SIZE)], True)
 
 
-def _label(draft: SheetDraft, room: Room, region: Shape, openings: shapely.STRtree) -> None:
+def _half(layout: _Layout) -> tuple[float, float]:
+    width, height = max(text_width(*row) for row in layout.rows) / 2 + PADDING, _height(layout) / 2 + PADDING
+    return (height, width) if layout.upward else (width, height)
+
+
+def _search(draft: SheetDraft, room: Room, region: Shape, openings: shapely.STRtree) -> tuple[Floats, _Layout] | None:
+    """Return the place and the layout of a room's label that cost least."""
     left, top, right, bottom = region.bounds
     area = LabelArea(draft, region, openings)
     best: tuple[float, Floats, _Layout] | None = None
     for layout in sorted(_layouts(draft, room, max(right - left, bottom - top)), key=lambda layout: layout.cost):
         if best and layout.cost >= best[0]:
             break
-        extent = max(text_width(*row) for row in layout.rows), _height(layout)
-        half = np.array(extent[::-1] if layout.upward else extent) / 2 + PADDING
-        if place := area.free_place(half, may_cross=layout.cost >= SMALLER_COST):
+        width, height = _half(layout)
+        if 2 * width > right - left or 2 * height > bottom - top:
+            continue
+        if place := area.free_place(np.array([width, height]), may_cross=layout.cost >= SMALLER_COST):
             cost = layout.cost + (CROSSING_COST + min(place.crossings / MOST_CROSSINGS, 1) if place.crossings else 0)
             if best is None or cost < best[0]:
                 best = cost, place.centre, layout
-    if best is None:
-        return
-    _, centre, layout = best
+    return best[1:] if best else None
+
+
+def _label(draft: SheetDraft, room: Room, centre: Floats, layout: _Layout) -> None:
     # The English name has chosen the place, so that no language changes which names fit.
     name = draft.style.words.name(room.name or "")
     _write(draft, layout, *centre.tolist(), dict(zip(_pieces(room.name or ""), _pieces(name), strict=False)))

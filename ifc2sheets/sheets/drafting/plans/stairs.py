@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from ....arrays import Floats, Shape
-from ....model.floors.ramps import is_ramp
+from ....model.floors.ramps import LEAST_RISE, is_ramp
 from ....model.floors.stairs import LANDING, MOST_RISE, ramp_steps, walking_line
 from ...display import Layer, Text, arc, perpendicular
 from ...lettering import CAP_HEIGHT, SMALLEST_SIZE, text_box
@@ -35,7 +35,8 @@ def draw_stair_arrows(draft: SheetDraft) -> None:
     floor, cut = model.levels[draft.view.level].z + ON_THE_FLOOR, -draft.view.camera.corner[2]
     is_climbed = model.of("stair", "ramp")[shown.component]
     floors = np.array([z for level in model.levels for _, z in level.floors()])
-    for k in np.flatnonzero(model.of("slab")[shown.component]).tolist():
+    is_high = np.ptp(model.bounds[shown.component, :, 2], axis=1) > 2 * LEAST_RISE
+    for k in np.flatnonzero(model.of("slab")[shown.component] & is_high).tolist():
         ground = model.ground.near(model.bounds[shown.component[k], :, :2]).max()
         is_climbed[k] = is_ramp(model.triangles(shown.component[k]), floors, float(ground))
     for number, region in zip(shown.component[is_climbed], shown.region[is_climbed], strict=True):

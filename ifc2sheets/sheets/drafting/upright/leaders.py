@@ -6,16 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ....arrays import Floats, Shapes, object_array
+from ....arrays import Floats, Shapes, numbers_from
+from ....projection.caps import segments
 from ...display import Layer, Text, arc
-from ...hatching import PlacedRuling, hatch_segments
 from ...lettering import CAP_HEIGHT, shortened, text_width
 from ...margins import UPRIGHT_SHEET
 from ..labels import box_of
 from ..sheet_draft import SheetDraft
 from .earth import BAND
 
-DOWN = np.array([0.0, 1.0])
 LEADING = 1.2  # as a share of the font size
 # Millimetres on paper.
 LONGEST_ROW = 80.0
@@ -44,6 +43,8 @@ def write_note(draft: SheetDraft, note: Note, openings: shapely.STRtree) -> None
     """Write a note where its leader is short, crosses few lines, and passes none of the `openings`."""
     size = draft.style.lettering.note
     rows = [shortened(row.upper(), size, LONGEST_ROW) for row in note.rows]
+    if not len(note.pieces):
+        return
     dots, tops = _dots(note), _tops(draft, len(rows) * size * LEADING, note.is_roof)
     if not len(dots) or not tops:
         return
@@ -78,21 +79,24 @@ def _cheapest_first(draft: SheetDraft, leaders: Floats, costs: Floats, openings:
 
 def _dots(note: Note) -> Floats:
     """Return places well inside a note's pieces, near their tops and near their feet."""
-    found = []
-    for piece in note.pieces:
-        left, top, right, _ = piece.bounds
-        count = min(int((right - left) / PLUMB_SPACING) + 1, MOST_PLUMBS)
-        step = np.array([(right - left) / count, 0])
-        plumbs = PlacedRuling((left, top) + step / 2, DOWN, step, ())
-        spans = hatch_segments(object_array([piece]), [plumbs]).reshape(-1, 4)
-        spans = spans[spans[:, 3] - spans[:, 1] > 2 * DOT]
-        inset = np.minimum((spans[:, 3] - spans[:, 1]) / 2, DEEPEST_DOT)
-        dots = np.vstack([np.column_stack([spans[:, 0], y]) for y in (spans[:, 1] + inset, spans[:, 3] - inset)])
-        if not note.is_narrow:
-            shapely.prepare(piece)
-            dots = dots[shapely.contains(piece, shapely.box(*(dots - AROUND_DOT).T, *(dots + AROUND_DOT).T))]
-        found.append(dots)
-    return np.concatenate(found)
+    rings, piece = shapely.get_rings(note.pieces, return_index=True)
+    (edges, ring), (left, _, right, _) = segments(rings), shapely.bounds(note.pieces).T
+    steps = (right - left) / np.minimum(((right - left) / PLUMB_SPACING).astype(int) + 1, MOST_PLUMBS)
+    # In these units, a piece's upright lines lie at whole numbers.
+    places = (edges[:, :, 0] - left[piece[ring], None]) / steps[piece[ring], None] - 0.5
+    first, last = np.ceil(np.sort(places)).astype(int).T
+    edge, plumb = numbers_from(first, last - first)
+    share = (plumb - places[edge, 0]) / (places[edge, 1] - places[edge, 0])
+    y, owner = edges[edge, 0, 1] + share * (edges[edge, 1, 1] - edges[edge, 0, 1]), piece[ring[edge]]
+    top, foot = np.lexsort((y, plumb, owner)).reshape(-1, 2).T
+    top, foot = (each[y[foot] - y[top] > 2 * DOT] for each in (top, foot))
+    x, owner = left[owner[top]] + (plumb[top] + 0.5) * steps[owner[top]], np.tile(owner[top], 2)
+    inset = np.minimum((y[foot] - y[top]) / 2, DEEPEST_DOT)
+    dots = np.column_stack([np.tile(x, 2), np.append(y[top] + inset, y[foot] - inset)])
+    if note.is_narrow:
+        return dots
+    shapely.prepare(note.pieces)
+    return dots[shapely.contains(note.pieces[owner], shapely.box(*(dots - AROUND_DOT).T, *(dots + AROUND_DOT).T))]
 
 
 def _tops(draft: SheetDraft, height: float, is_roof: bool) -> list[float]:
