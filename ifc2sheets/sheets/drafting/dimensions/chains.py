@@ -38,6 +38,12 @@ APART = 7.0  # two chains
 SLANT_PIECE = 4.0  # a slanting face is in the way as boxes of this size
 
 
+class _Chain(NamedTuple):
+    line: StringLine
+    spans: list[Span]
+    walls: set[Span]  # those of them that are thicknesses
+
+
 class _Cells(NamedTuple):
     """The stretches between one face and the next, line by line."""
 
@@ -54,7 +60,7 @@ def draw_chains(draft: SheetDraft, faces: WallFaces, regions: dict[int, Shape]) 
     if not regions or not len(faces.ends) or not draft.style.shows(Layer.INTERIOR_DIMENSIONS):
         return
     rooms, (barred, fittings) = draft.scaled(object_array(list(regions.values()))), _in_the_way(draft)
-    tree, chains = shapely.STRtree(rooms), []
+    tree, chains = shapely.STRtree(rooms), list[_Chain]()
     outer = np.array([each.ends for each in draft.content.dimensions]).reshape(-1, 2, 2)
     for turn in _turns(draft, faces):
         boxes = [_boxes(StringLine(0, 0, turn=turn), shapes) for shapes in (rooms, barred, fittings)]
@@ -149,15 +155,16 @@ def _on_paper(frame: StringLine, along: Floats, across: Floats) -> Floats:
 
 def _chosen(
     frame: StringLine, cells: _Cells, rooms: shapely.STRtree, room_boxes: Floats, given: Floats
-) -> Iterator[tuple[StringLine, list[Span], set[Span]]]:
-    """Yield each chain's line, its spans, and those of them that are walls. No span comes twice, or is `given`."""
+) -> Iterator[_Chain]:
+    """Yield the chains of one direction. No span comes twice, or is `given`."""
     rows = np.flatnonzero(cells.is_open & ~cells.is_wall)
     middles = _on_paper(frame, (cells.start[rows] + cells.end[rows]) / 2, cells.at[rows])
     found, number = rooms.query(shapely.points(middles), "intersects")
     room = np.full(len(cells.at), -1)
     room[rows[found]] = number
     kept = np.flatnonzero(cells.is_open & (cells.is_wall | (room >= 0)))
-    (at, start, end, is_wall, is_open, fittings), room = (each[kept] for each in cells), room[kept]
+    at, start, end, fittings = cells.at[kept], cells.start[kept], cells.end[kept], cells.fittings[kept]
+    is_wall, is_open, room = cells.is_wall[kept], cells.is_open[kept], room[kept]
     keys = np.rint(start / SAME_WALL) + 1j * np.rint(end / SAME_WALL)
     _, span = np.unique(keys, return_inverse=True)
     is_open &= ~np.isin(keys, np.rint(given / SAME_WALL) @ (1, 1j))
@@ -178,7 +185,7 @@ def _chosen(
         chain = chain[is_wall[chain] | ((chain >= wanted[0]) & (chain <= wanted[-1]))]
         spans = list(zip(start[chain].tolist(), end[chain].tolist(), strict=True))
         walls = {each for each, is_one in zip(spans, is_wall[chain].tolist(), strict=True) if is_one}
-        yield frame._replace(at=float(at[chain[0]])), spans, walls
+        yield _Chain(frame._replace(at=float(at[chain[0]])), spans, walls)
         is_given = np.bincount(span[chain], minlength=len(kept))[span] > 0
         is_wanted &= np.bincount(room[is_given & is_wanted], minlength=len(room_boxes))[room] == 0
         is_new &= ~is_given

@@ -102,7 +102,7 @@ def _areas_by_kind(draft: SheetDraft) -> dict[str, Shapes]:
     polygons, source = shapely.get_parts(object_array([shape for _, shape in kept]), return_index=True)
     is_face = shapely.area(polygons) > 0
     names, of_kind = np.unique(np.array([kind for kind, _ in kept])[source[is_face]], return_inverse=True)
-    polygons, areas = polygons[is_face], {}
+    polygons, areas = polygons[is_face], dict[str, Shapes]()
     for number in np.argsort(-np.bincount(of_kind, shapely.length(polygons)), kind="stable").tolist():
         own = polygons[of_kind == number]
         if len(own := polygons_in(_within_image(_merged(own) if areas else own, draft.projection))):

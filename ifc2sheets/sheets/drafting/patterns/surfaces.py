@@ -130,13 +130,13 @@ def _are_panes(triangles: Floats, areas: Floats, owner: Ints, is_glass: Bools) -
 
 def _missing_panes(draft: SheetDraft, windows: Ints) -> Floats:
     """Return, in view space, two triangles behind each window. They show only where one sees through empty sashes."""
-    camera, panes = draft.view.camera, [np.zeros((0, 3, 3))]
+    camera, panes = draft.view.camera, list[Floats]()
     for opening in (draft.model.openings[number] for number in windows.tolist()):
         if opening.upright and not opening.ajar and abs(ahead := opening.across @ camera.axes[2, :2]) > EDGE_ON:
             half = np.array([opening.width, np.sign(ahead) * opening.depth, opening.height]) / 2
             panes.append(camera.to_view(opening.centre + PANE * half @ opening.axes))
-    found = np.concatenate(panes)
-    return found[found[:, :, 2].min(1) > 0]  # a section may cut a window
+    found = np.reshape(panes, (-1, 3, 3))
+    return np.asarray(found[found[:, :, 2].min(1) > 0])  # a section may cut a window
 
 
 def _in_one_pattern(draft: SheetDraft, owner: Ints, labels: Ints, is_plain: Bools) -> Ints:

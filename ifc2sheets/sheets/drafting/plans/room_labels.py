@@ -132,7 +132,13 @@ def _search(draft: SheetDraft, room: Room, region: Shape, openings: shapely.STRt
 def _label(draft: SheetDraft, room: Room, centre: Floats, layout: _Layout) -> None:
     # The English name has chosen the place, so that no language changes which names fit.
     name = draft.style.words.name(room.name or "")
-    _write(draft, layout, *centre.tolist(), dict(zip(_pieces(room.name or ""), _pieces(name), strict=False)))
+    _write(
+        draft,
+        layout,
+        centre[0].item(),
+        centre[1].item(),
+        dict(zip(_pieces(room.name or ""), _pieces(name), strict=False)),
+    )
     if room.name and layout.cost < NO_NAME_COST and not any(text.endswith("…") for text, _ in layout.rows):
         draft.lettered[room.entity_id] = name
 

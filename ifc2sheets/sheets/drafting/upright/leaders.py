@@ -96,7 +96,8 @@ def _dots(note: Note) -> Floats:
     if note.is_narrow:
         return dots
     shapely.prepare(note.pieces)
-    return dots[shapely.contains(note.pieces[owner], shapely.box(*(dots - AROUND_DOT).T, *(dots + AROUND_DOT).T))]
+    around = shapely.box(*(dots - AROUND_DOT).T, *(dots + AROUND_DOT).T)
+    return np.asarray(dots[shapely.contains(note.pieces[owner], around)])
 
 
 def _tops(draft: SheetDraft, height: float, is_roof: bool) -> list[float]:
