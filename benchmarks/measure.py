@@ -30,13 +30,14 @@ def measure(
     environment: dict[str, str] | None = None,
     folder: Path | None = None,
     memory: list[int] | None = None,
+    sample_every_s: float = SAMPLE_EVERY_S,
 ) -> Cost:
     """Run Python once with these arguments, in a folder. `memory` gets the resident bytes at even times."""
     memory, ended = [] if memory is None else memory, threading.Event()
     cpu_seconds: dict[psutil.Process, float] = {}  # the system's own sum lacks the workers that nobody waited for
 
     def watch(process: psutil.Process) -> None:
-        while not ended.wait(SAMPLE_EVERY_S):
+        while not ended.wait(sample_every_s):
             with suppress(psutil.Error):
                 family = (process, *process.children(recursive=True))
                 memory.append(sum(each.memory_info().rss for each in family))

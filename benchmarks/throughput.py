@@ -53,7 +53,7 @@ def thousand(models: Path, work: Path) -> None:
         (work / "thousand", ("corpus", "--no-sheets", str(work / "generated"))),
     ):
         memory.clear()
-        cost = measure("-m", "ifc2sheets", *arguments, "-o", output, memory=memory)
+        cost = measure("-m", "ifc2sheets", *arguments, "-o", output, memory=memory, sample_every_s=0.5)
         quarters = (memory[len(memory) * part // 4 : len(memory) * (part + 1) // 4] for part in range(4))
         peaks = ", ".join(f"{max(quarter, default=0) / 1e9:.2f}" for quarter in quarters)
         stored = sum(path.stat().st_size for path in output.rglob("*") if path.is_file())

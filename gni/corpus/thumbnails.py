@@ -52,5 +52,5 @@ def _shrink_drawing(path: Path) -> Image.Image:
     with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning), Image.open(path) as full:
         image = full.reduce(max(1, max(full.size) // (2 * LONGEST_SIDE)))  # a quick first step, to twice the size
     image = image.crop(ImageOps.invert(image).getbbox())
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
+    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.HAMMING)
     return image.point([round(255 * (grey / 255) ** DARKENING_GAMMA) for grey in range(256)])

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import shapely
+
+from ifc2sheets.arrays import Floats, object_array
 
 from ...recipes import AreaMark
 from ..changes import is_legible
 from ..families.cuts import cut_line
 from ..families.window_room import plain_rooms
 from ..questions import Figure, introduce, ring
-from ..sources import PlacedTarget, SourceBuilding
+from ..remembering import remembered
+from ..sources import PlacedTarget, SourceBuilding, SourceDrawing
 from .facts import ShortQuestion, ValueRange, quantity_fact
 from .measuring import edges, level_lines, main_drawings, measures, pixels_per_metre, plans_with
 
@@ -84,22 +86,27 @@ def room_volume(source: SourceBuilding, rng: random.Random) -> Iterator[ShortQue
 def _cut_rooms(source: SourceBuilding) -> Iterator[_CutRoom]:
     heights = measures(source).clear_heights
     for plan, section in plans_with(source, "section"):
-        cut = (element for element in section.elements.values() if element.cut)
-        slabs = shapely.STRtree([element.shape for element in cut if element.category in FLOORS_AND_CEILINGS])
         for room_id, on_plan in plain_rooms(plan).items():
             in_section, height = section.rooms.get(room_id), heights.get(room_id)
             if in_section and in_section.allowed and height and is_legible(section, HEIGHT_TOLERANCE * height):
-                yield _CutRoom(on_plan, in_section, height, _drawn_height(in_section, slabs))
+                yield _CutRoom(on_plan, in_section, height, _drawn_height(in_section))
 
 
-def _drawn_height(room: PlacedTarget, slabs: shapely.STRtree) -> float:
+@remembered
+def _edges_of_slabs(section: SourceDrawing) -> Floats:
+    cut = [each.shape for each in section.elements.values() if each.cut and each.category in FLOORS_AND_CEILINGS]
+    return edges(object_array(cut), noise=0)
+
+
+@remembered
+def _drawn_height(room: PlacedTarget) -> float:
     """Return the usual gap between what a section cuts below a room and above it."""
     left, _, right, bottom = room.shape.bounds
-    scale = pixels_per_metre(room.sheet)
+    scale, ((x0, x1), (y0, y1)) = pixels_per_metre(room.sheet), _edges_of_slabs(room.sheet).T
     start, gaps = bottom - PLUMB_START * scale, []
     for x in np.linspace(left, right, PLUMB_LINES + 2)[1:-1]:
-        plumb = shapely.LineString([(x, 0), (x, room.sheet.size[1])])
-        y = shapely.get_coordinates(shapely.intersection(slabs.geometries[slabs.query(plumb)], plumb))[:, 1]
+        met = (x0 < x) != (x1 < x)
+        y = y0[met] + (y1 - y0)[met] * (x - x0[met]) / (x1 - x0)[met]
         gaps.append(y[y > start].min(initial=np.inf) - y[y < start].max(initial=-np.inf))
     return float(np.median(gaps)) / scale
 
