@@ -138,7 +138,7 @@ def _rows(draft: SheetDraft, piece: CutPart) -> list[tuple[str, str]]:
     if not names or (piece.across is None and len(names) > 1):  # the cut runs inside one of its layers
         return []
     sizes = [thickness_text(size, draft.paper.imperial) for size in draft.build_ups[piece.part].thicknesses]
-    titles = [draft.style.words("Unnamed") if is_placeholder(name) else material_title(name) for name in names]
+    titles = [draft.style.words("Unnamed") if is_placeholder(name) else name for name in map(material_title, names)]
     return list(zip(sizes or [""] * len(titles), titles, strict=True))
 
 

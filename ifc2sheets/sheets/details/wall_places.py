@@ -16,7 +16,7 @@ from ...projection.piercing import least_at, pierce
 from ...rectangles import Rectangle
 from ..cropping import POLYGON, within
 from ..drafting.build_ups import BuildUps
-from ..materials import is_placeholder
+from ..materials import is_placeholder, material_title
 from ..views import PlannedView
 
 MOST_SECTIONS = 3  # that are searched
@@ -150,7 +150,7 @@ def material_names(build_ups: BuildUps, model: Model, part: int) -> list[str]:
     is_mixed = bool(maker.layering and len(maker.layering.layers) > 1) and build_up.core != model.part_styles[part]
     only = build_up.core or (maker.materials[0] if len(maker.materials) == 1 else "")
     names = list(build_up.layers) or [only] * (not is_mixed)
-    return [] if all(map(is_placeholder, names)) else names
+    return [] if all(is_placeholder(material_title(name)) for name in names) else names
 
 
 def is_square(model: Model, part: int, section: PlannedView) -> bool:

@@ -37,7 +37,7 @@ TWICE_THE_PARTS = 0.5
 ALONE = 0.7  # if every elevation and section takes a sheet to itself, on any but the smallest paper
 
 
-class _Layout(NamedTuple):
+class _SetLayout(NamedTuple):
     """One way to put the drawings on sheets."""
 
     paper: Paper
@@ -109,7 +109,7 @@ def _layouts(
     given: Mapping[str, int],
     ladders: Mapping[str, Sequence[int]],
     to_beat: float,
-) -> Iterator[_Layout]:
+) -> Iterator[_SetLayout]:
     """Yield the layouts on one paper that may beat a merit. A scale that is not given comes from its kind's ladder."""
 
     def fitting(kind: str) -> list[int]:
@@ -137,7 +137,7 @@ def _layouts(
             if merit * math.sqrt(FULLEST) > to_beat:
                 uprights = group_uprights(panes("elevation", elevation), panes("section", section), paper)
                 merit *= math.sqrt(_filled(uprights, paper)) * _for_lone_drawings(uprights, paper)
-                yield _Layout(paper, scales, plans + uprights, merit)
+                yield _SetLayout(paper, scales, plans + uprights, merit)
         if plan_scale not in between:
             break
 
