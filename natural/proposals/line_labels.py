@@ -11,7 +11,7 @@ from ..annotations.labels import Label
 from ..interpret.fitting import right_of, spans_along
 from ..interpret.view_lines import ViewLine, find_view_lines
 from ..mistakes import Findings
-from .reading.drawings import SheetDrawing
+from .reading.drawings import SheetDrawing, drawing_named
 from .tying.lines import CLICK_ERROR, facade_of, find_lines, fit_pairs
 from .tying.sides import choose_look, choose_sides, is_turned
 from .tying.sights import Sight, sight_of
@@ -46,7 +46,20 @@ class ViewTier:
                 cut = float(spans_along([line.mark.geometry], looks).mean()) if view.kind == "section" else None
                 sights[view].append(sight_of(plan, looks, cut))
         for view, seen in sights.items():
+            if view.kind == "section":
+                seen += self._sights_beyond(
+                    view, [plan for plan in self.plans if all(one.plan is not plan for one in seen)]
+                )
             _rescale_by_names(view, seen)
+        return sights
+
+    def _sights_beyond(self, section: SheetDrawing, plans: list[SheetDrawing]) -> list[Sight]:
+        """A section shows the outside of a storey that lies wholly beyond its cut, as an elevation would."""
+        sights = []
+        for plan in (plan for plan in plans if not plan.building.is_empty):
+            mark = next((mark for mark in plan.marks if drawing_named(mark, self.views) is section), None)
+            if mark and spans_along([plan.building], mark.looks)[0, 0] > mark.middle @ mark.looks:
+                sights.append(sight_of(plan, mark.looks))
         return sights
 
     def _lines(self) -> dict[tuple[SheetDrawing, SheetDrawing], ViewLine]:
