@@ -1,7 +1,7 @@
 """The proposals for sheets whose truth is exact: `python -m benchmarks.proposals_on_builds BUILDING...`.
 
-`pages --propose` reads the `sheets.pdf` of each building folder, as it would read an architect's set. Nobody corrects
-anything. A proposal is right if it lies on a target of its kind, and if its name is that target's in every drawing.
+`pages --propose` reads the `sheets.pdf` of each building folder, as it would read an architect's set, on the pages that have
+recorded drawings. Nobody corrects anything. A proposal is right if it lies on a target of its kind, and if its name is that target's in every drawing.
 """
 
 import tempfile
@@ -59,10 +59,11 @@ def main(buildings: tuple[Path, ...], scan: bool) -> None:
     """Print the precision and the recall of the proposals for these building folders."""
     counts = Counts(Counter)
     for path in buildings:
+        reference = reference_of(read_building(path))
         with tempfile.TemporaryDirectory() as temporary:
             sheets = open_sheets([scanned(path / "sheets.pdf", Path(temporary)) if scan else path / "sheets.pdf"])
-            proposed = propose(sheets, list(range(1, len(sheets.names) + 1)), [], []).new
-        wrong = reference_of(read_building(path)).count(proposed, counts)
+            proposed = propose(sheets, sorted({shape.page for shape in reference.shapes}), [], []).new
+        wrong = reference.count(proposed, counts)
         click.echo(f"{path.name}: wrong are {', '.join(f'{shape.text} ({shape.page})' for shape in wrong) or 'none'}")
     heading("set", "shapes", "right, of those proposed", "proposed, of those in clear view")
     print_counts("all", counts)

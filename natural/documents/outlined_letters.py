@@ -23,6 +23,7 @@ FEWEST_SHAPES = 3  # among a word's letters; a pattern repeats one or two
 LEAST_IN_TAG, MOST_IN_TAG = 0.25, 0.8
 TINT = 20  # grey levels under the paper, from which an area is shaded glass and no tag
 LONGEST_TAG = 4.0  # times its height
+SLASH = 0.95  # the correlation of rows and columns from which a blot is one slanting stroke, as of a hatch
 BOXED = 0.9  # of the edge of its own box, which a pane or a door's panel inks, and no letter does
 
 
@@ -39,14 +40,19 @@ def count_tags(image: Image.Image) -> int:
             if np.median(greys[ys, xs][paper]) < white:
                 continue
             islands, _ = ndimage.label(ndimage.binary_fill_holes(paper) & ~paper, np.ones((3, 3)))
-            count += any(_is_letter(ink[ys, xs][box], height) for box in ndimage.find_objects(islands))
+            count += any(
+                _is_letter(ink[ys, xs][box] & (islands[box] == island), height)
+                for island, box in enumerate(ndimage.find_objects(islands), 1)
+            )
     return count
 
 
 def _is_letter(ink: Bools, tag_height: int) -> bool:
     height = len(ink)
     edge = np.concatenate([ink[0], ink[-1], ink[:, 0], ink[:, -1]])
-    return bool(max(SHORTEST, LEAST_IN_TAG * tag_height) <= height < MOST_IN_TAG * tag_height and edge.mean() < BOXED)
+    if not (max(SHORTEST, LEAST_IN_TAG * tag_height) <= height < MOST_IN_TAG * tag_height and edge.mean() < BOXED):
+        return False
+    return ink.shape[1] < height / 3 or bool(abs(np.corrcoef(np.nonzero(ink))[0, 1]) < SLASH)
 
 
 def count_words(image: Image.Image) -> int:

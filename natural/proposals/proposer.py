@@ -22,9 +22,9 @@ from .line_labels import ViewTier
 from .opening_labels import add_openings, add_unpaired, is_unpaired, take_marked
 from .reading.drawings import SheetDrawing
 from .room_labels import RoomLabeller
-from .survey.names import storey_rank
 from .survey.pages import Survey
 from .survey.scales import METRES_PER_INCH
+from .survey.storeys import storeys_among
 from .tying.lines import lies_outside
 from .tying.pairing import pair_openings
 from .tying.sides import ratio_of_scales
@@ -71,10 +71,7 @@ def propose(
         for crop in worksheet.crops()
     }
     plans, views = _plans(list(crops)), [drawing for drawing in crops if drawing.kind != "plan"]
-    storeys: list[SheetDrawing] = []
-    # A second plan of one storey would give each thing a second name.
-    for plan in sorted(plans, key=lambda plan: not plan.is_scale_stated):
-        storeys += [] if any(_is_same_storey(plan, earlier) for earlier in storeys) else [plan]
+    storeys = storeys_among(plans)
     unsure = [view for view in views if not (view.is_scale_stated and all(plan.is_scale_stated for plan in storeys))]
     if (ratio := ratio_of_scales(storeys, [view for view in unsure if view.kind == "elevation"])) != 1:
         for view in unsure:
@@ -99,15 +96,6 @@ def propose(
 
 def _plans(drawings: list[SheetDrawing]) -> list[SheetDrawing]:
     return [drawing for drawing in drawings if drawing.kind == "plan" and not NO_STOREY.search(drawing.label.name)]
-
-
-def _is_same_storey(plan: SheetDrawing, earlier: SheetDrawing) -> bool:
-    """Sets often draw one storey several times: with dimensions, with furniture, or as it was before."""
-    name, earlier_name = plan.label.key, earlier.label.key
-    is_counted = name.removeprefix(earlier_name).startswith(" (")  # only told apart from another drawing of its sheet
-    return (name.startswith(f"{earlier_name} ") and not is_counted) or storey_rank(name) == storey_rank(
-        earlier_name
-    ) is not None
 
 
 def _drop_what_the_import_would_question(worksheet: Worksheet, survey: Survey) -> None:

@@ -1,7 +1,7 @@
 """The plans, sections and elevations of a set, and what can be read from each of them alone."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,10 @@ from .wall_reading import WallReading, read_walls
 
 AROUND_CROP = 0.3  # of a crop's longer side, within which its marks and the bubbles of its grid lines lie
 AROUND_WALLS = 0.8  # metres
+WOBBLE = 0.3  # metres by which the finder may miss a wall's face
+LEAST_WALLS = 1.0  # square metres of a run of walls; an opening that is near none is a part of a symbol
+MAIN_WALLS = 0.2  # of the area of the largest run of walls
+MOST_ROOF = 0.35  # of a footprint; if more lies beyond the finder's walls, the finder has missed some
 SIZES = 2.0, 200.0  # metres along a crop; outside these, its scale is wrong or it shows no building
 
 
@@ -101,21 +105,51 @@ class SheetDrawing:
             else []
         )
         seen = self.pixels.openings if self.pixels else []
+        if self.kind == "plan" and self.pixels and self.metre:
+            walls = shapely.get_parts(self.pixels.walls)
+            walls = walls[shapely.area(walls) > LEAST_WALLS * self.metre**2]
+            seen = [one for one in seen if shapely.dwithin(walls, one.outline, AROUND_WALLS * self.metre).any()]
         return exact + [opening for opening in seen if not any(opening.is_at(other.outline) for other in exact)]
+
+    @cached_property
+    def _seen_walls(self) -> Shape:
+        """The walls that the finder sees in a plan, without the edges of roofs and decks that it takes for some."""
+        if not self.pixels:
+            return shapely.Polygon()
+        parts = shapely.get_parts(self.pixels.walls)
+        holds_opening = [any(one.is_sure and part.intersects(one.outline) for one in self.openings) for part in parts]
+        main = parts[
+            (shapely.area(parts) > MAIN_WALLS * shapely.area(parts).max(initial=0)) | np.array(holds_opening, bool)
+        ]
+        return shapely.multipolygons(parts[shapely.intersects(parts, shapely.multipolygons(main).convex_hull)])
+
+    @cached_property
+    def _drawn_footprint(self) -> Shape | None:
+        """What heavy pens enclose. They also draw the edges of roofs, which the finder's walls leave out."""
+        if not (self.heavy_lines and self.heavy_lines.is_closed and self.metre):
+            return None
+        drawn, seen = self.heavy_lines.footprint, self._seen_walls.oriented_envelope
+        beyond = drawn - seen.buffer(WOBBLE * self.metre, join_style="mitre")
+        has_more = any(shapely.contains_xy(beyond, *place) for place in self.heavy_lines.indoors) or any(
+            beyond.intersects(outline) for _, outline in self.heavy_lines.openings
+        )
+        return drawn if has_more or not 0 < beyond.area < MOST_ROOF * drawn.area else drawn & seen
 
     @cached_property
     def walls(self) -> Shape:
         """The walls that a plan cuts."""
-        if self.heavy_lines and self.heavy_lines.is_closed:
-            return self.heavy_lines.walls.solids | self.heavy_lines.footprint.boundary.buffer(0.01, join_style="mitre")
-        return self.pixels.walls if self.pixels else shapely.Polygon()
+        if not (self.footprint and self.metre):
+            return self._seen_walls
+        if not (self.heavy_lines and self._drawn_footprint):
+            return self._seen_walls & self.footprint.buffer(WOBBLE * self.metre, join_style="mitre")
+        outline = self._drawn_footprint.boundary.buffer(0.01, join_style="mitre")
+        return (self.heavy_lines.walls.solids & self._drawn_footprint) | outline
 
     @cached_property
     def footprint(self) -> Shape | None:
         """What a plan's walls enclose, without chimneys. None if they do not close."""
-        if self.heavy_lines and self.heavy_lines.is_closed:
-            return self.heavy_lines.footprint
-        return footprint_of(self.walls, self.metre) if self.metre else None
+        outlines = [opening.outline for opening in self.openings if opening.is_sure]
+        return self._drawn_footprint or (footprint_of(self._seen_walls, outlines, self.metre) if self.metre else None)
 
     @property
     def building(self) -> Shape:
@@ -125,7 +159,11 @@ class SheetDrawing:
     @property
     def occupied(self) -> Rectangle:
         """The box that a plan's crop must hold: its walls, its openings and its rooms' names, with a margin."""
-        shapes = [self.walls, *(opening.outline for opening in self.openings if opening.is_sure)]
+        shapes = [
+            self.walls,
+            self._seen_walls or self.walls,
+            *(opening.outline for opening in self.openings if opening.is_sure),
+        ]
         box = Rectangle.around([*(shape.bounds for shape in shapes), *(name.box for name in self.room_names)])
         left, top, right, bottom = box.grown(AROUND_WALLS * (self.metre or 0))
         return Rectangle(
@@ -149,8 +187,8 @@ class SheetDrawing:
     def rescale(self, ratio: float) -> None:
         """Take a metre to be longer by this ratio, and forget what was read at the earlier scale."""
         self.metre = self.metre and ratio * self.metre
-        for name in ("pixels", "heavy_lines", "openings", "walls", "footprint", "axes"):
-            vars(self).pop(name, None)
+        for name in set(vars(self)) - {own.name for own in fields(self)}:
+            delattr(self, name)
 
     def squared(self, looks: Floats) -> Floats:
         """Return a direction turned square to this plan's walls if it nearly is, since each scan is a little askew."""

@@ -22,7 +22,8 @@ SAME_OPENING = 0.3  # of the smaller of two shapes, which they share
 SHORTEST_WALL = 1.5  # shorter solids are posts and symbols
 BREAK = 0.6  # in an outer wall, which does not open the building
 NARROWEST_WING = 1.6  # chimneys and piers that stand out from a facade are narrower
-STRAY_WALLS = 0.3  # of the area of the walls outside a footprint to that inside, from which it lacks a part
+ENCLOSED = 0.85  # of the openings, which a footprint must hold
+STRAY_WALLS = 0.5  # of the area of the walls outside a footprint to that inside, from which it lacks a part
 MAIN_PART = 0.2  # of the largest enclosed part; smaller ones are sheds and symbols
 EDGE = 24  # grey levels between neighbouring pixels
 SQUARE_TO_PAGE = math.radians(0.3)
@@ -63,8 +64,8 @@ class PixelReading:
         self.grey = sheets.pixels(self.extent, in_grey=True)
         self._found = find(self.grey, self.extent.scale * metre, kind, least_confidence=DOUBTFUL)
         self.openings = [
-            SeenOpening(opening.category, self._on_sheet(opening.polygon), opening.confidence)
-            for opening in self._found.openings
+            SeenOpening(category, self._on_sheet(polygon), confidence)
+            for category, polygon, confidence in self._found.openings
         ]
 
     def _on_sheet(self, shape: Shape) -> Shape:
@@ -94,7 +95,7 @@ class PixelReading:
         return counts
 
 
-def footprint_of(walls: Shape, metre: float) -> Shape | None:
+def footprint_of(walls: Shape, openings: list[Shape], metre: float) -> Shape | None:
     """Return what some walls enclose, without chimneys, or None if they leave much of the building open."""
     joined = walls.buffer(BREAK / 2 * metre, join_style="mitre", mitre_limit=2)
     filled = shapely.union_all(shapely.polygons(shapely.get_exterior_ring(shapely.get_parts(joined))))
@@ -103,7 +104,8 @@ def footprint_of(walls: Shape, metre: float) -> Shape | None:
     parts = shapely.get_parts(inner.buffer(reach, join_style="mitre") & filled)
     footprint = shapely.union_all(parts[shapely.area(parts) > MAIN_PART * shapely.area(parts).max(initial=0)])
     inside = (walls & footprint).area
-    return footprint if walls.area - inside < STRAY_WALLS * inside else None
+    holds_openings = sum(footprint.dwithin(opening, BREAK * metre) for opening in openings) >= ENCLOSED * len(openings)
+    return footprint if holds_openings and walls.area - inside < STRAY_WALLS * inside else None
 
 
 def axes_of(walls: Shape) -> list[float]:

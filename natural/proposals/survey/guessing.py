@@ -27,8 +27,8 @@ MOST_TRIED = 4  # drawings, in a set with no doors
 # Merits, in which an opening of which the finder is sure counts about 1.
 LEAST_OF_VIEW, LEAST_OF_PLAN, CLEAR_PLAN = 0.5, 1.5, 4.0
 CLEARLY_BETTER = 1.5  # times its merit at the stated scale
-AS_PLAN = 0.6  # of its merit as a view; a plan's fittings pass for windows more often than a view's for gaps
-INDOORS = 0.12  # of a view's crop, from which it is a section
+AS_PLAN = 3.0  # times its merit as a view; the windows that a section cuts look like a plan's, but its doors do not
+INDOORS = 0.06  # of a view's crop, from which it is a section
 SQUARE_ON = 0.85  # of 2; the perspectives of three real sets reach 0.8, and their other drawings start at 0.9
 FAN = 51  # degrees around a direction, within which a perspective's level lines lie
 FAINT = 3.0  # grey levels a pixel
@@ -115,7 +115,8 @@ def identified(block: SheetDrawing) -> SheetDrawing | None:
     if block.metre is None:
         return None
     as_plan, as_view = (_Trial.of(block, kind, block.metre) for kind in ("plan", "elevation"))
-    if as_plan.merit > max(LEAST_OF_PLAN, AS_PLAN * as_view.merit):
+    has_doors = sum(opening.word == "door" for opening in as_plan.openings) > FEWEST_DOORS
+    if as_plan.merit > max(LEAST_OF_PLAN, (1 if has_doors else AS_PLAN) * as_view.merit):
         return replace(block, label=Label("plan", block.label.name))
     view = replace(block, label=Label("elevation", block.label.name))
     if as_view.merit < LEAST_OF_VIEW or not view.pixels:

@@ -28,6 +28,7 @@ from .titles import SheetText, Title, read_sheet
 LARGEST_USUAL_SCALE = 40  # details are drawn larger, and so is a house on a large sheet
 SMALLEST_BUILDING = 7.0  # metres along the crop of such a house
 ROUGH_FACE = 0.1  # metres by which the finder's walls wobble
+DIMENSIONS = 1.0  # metres more around a plan, for its nearest dimensions
 SAME_DRAWING = 0.5  # of the smaller of two crops, which they share
 
 
@@ -95,6 +96,10 @@ class Survey:
             )
         for plan in (drawing for drawing in self.drawings if drawing.kind == "plan" and not drawing.building.is_empty):
             plan.box = without_marks(plan.box, _titles_and_marks(plan, self._title_boxes[plan.page]), plan.occupied)
+            if plan.footprint and plan.metre and not plan.content.lines:  # its marks cannot be told, and lie far out
+                plan.box = Rectangle(
+                    *(shapely.box(*plan.box) & shapely.box(*plan.occupied.grown(DIMENSIONS * plan.metre))).bounds
+                )
         self.drawings.sort(key=lambda drawing: (drawing.page, drawing.number or "", drawing.box.top, drawing.box.left))
         _name_apart(self.drawings)
         return self.drawings

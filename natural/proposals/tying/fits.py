@@ -20,7 +20,7 @@ from .sights import Sight
 # Lengths are in metres of the building.
 SHIFT_STEP, HEIGHT_STEP = 0.04, 0.2
 PLACE_ERROR = 0.24  # between the middles of one opening in two drawings, at which it counts for nothing
-WIDTH_ERROR = 0.25, 0.2  # likewise between its widths: a length and a share
+WIDTH_ERROR = 0.3, 0.25  # likewise between its widths: a length and a share
 EDGE_ERROR = 0.08
 EDGE_REACH = 0.7  # over and under the cut, for which a corner must run on
 OTHER_PLACE = 0.4  # a shift that differs by less is the same fit

@@ -32,6 +32,7 @@ SAME_HEIGHT = 0.6  # of the taller of two boxes around one opening, which they s
 # Merits, in which one opening in its place counts 1.
 LEAST_MERIT = 1.0
 RIVAL_HEIGHT = 0.5, 0.25  # a fit that falls short of the best by less leaves doubt: a merit, and a share of the best
+LATER_PLAN = 1.3  # times the merit of an earlier one, from which it gets a storey that both need
 TELLS_ORDER = 1.0  # by which two plans must fit the views better one way up than the other
 Pair: TypeAlias = tuple[SeenOpening, SeenOpening]  # on a plan, and in a view
 PlanPair: TypeAlias = tuple[SheetDrawing, SheetDrawing]
@@ -177,9 +178,9 @@ def _in_order(storeys: Storeys, over: set[PlanPair]) -> Storeys:
         ]
 
     storeys = dict(storeys)
-    for first, second in combinations(sorted(storeys, key=lambda plan: -storeys[plan][0].merit), 2):
+    for first, second in combinations(sorted(storeys, key=lambda plan: plan.page), 2):
         if first in storeys and second in storeys and not possible(first, second, storeys):
-            del storeys[second]
+            del storeys[first if storeys[second][0].merit > LATER_PLAN * storeys[first][0].merit else second]
     left = dict(storeys)
     for _, (first, second) in product(storeys, permutations(storeys, 2)):
         left[first] = possible(first, second, left)

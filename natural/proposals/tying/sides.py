@@ -17,7 +17,8 @@ RATIOS = 1, 2, 1 / 2, 3 / 2, 2 / 3, 4 / 3, 3 / 4  # between the usual scales
 MOST_COMPARED = 4  # plans, and elevations, from which that ratio is found
 # Merits, in which one opening in its place counts 1.
 LEAST_MERIT = 2.0
-LEAD = 1.5, 0.12  # by which the best side must beat the next: a merit, and a share of its own
+CONTESTED = 3  # times the usual lead, which a side needs that another elevation takes too
+LEAD = 1.5, 0.15  # by which the best side must beat the next: a merit, and a share of its own
 
 
 def _lead(merit: float) -> float:
@@ -38,8 +39,14 @@ def choose_sides(
     sides, sights = _all_sides(plans)
     merits = np.array([_merits(view, sights) for view in unknown])
     best = merits.max(axis=1, keepdims=True)
-    is_possible = (merits > best - np.vectorize(_lead)(best)) & (merits > LEAST_MERIT)
     is_taken = np.array([any(looks @ other > SAME_DIRECTION for other in known.values()) for looks in sides])
+    # A side that two elevations prefer may only have been read better than its twin.
+    is_contested = (np.bincount(merits.argmax(axis=1), minlength=len(sides)) + is_taken > 1)[
+        merits.argmax(axis=1), None
+    ]
+    is_possible = (merits > best - np.vectorize(_lead)(best) * np.where(is_contested, CONTESTED, 1)) & (
+        merits > LEAST_MERIT
+    )
     is_certain = is_possible.sum(axis=1) == 1
     is_taken |= is_possible[is_certain].any(axis=0)
     chosen = {

@@ -14,7 +14,9 @@ from ..reading.pixels import SeenOpening
 
 # Lengths are in metres of the building.
 STEP = 0.05  # between two lines of sight
-WALL_DEPTH = 0.6  # in front of an opening, within which its own wall does not hide it
+RECESS = 0.3  # in front of an opening, within which nothing hides it
+WALL_DEPTH = 0.9  # likewise, if it is solid all the way, as its own wall is and a closet is not
+ON_WAY = np.linspace(0.1, 0.9, 5)[:, None]  # shares of that way
 CORNER = 0.35  # the step in depth that a view draws as an edge
 AT_CUT = 0.08  # from a cut to an opening that it passes through
 POINT_WIDTH = 0.4  # that is looked at around an opening that a person marked with a point
@@ -40,17 +42,24 @@ def sight_of(plan: SheetDrawing, looks: Floats, cut: float | None = None) -> Sig
     assert plan.metre
     axes = np.column_stack([right_of(looks), looks]) / plan.metre
     closed = [opening.outline for opening in plan.openings if opening.is_sure and opening.outline.area]
-    solids = shapely.get_parts([plan.walls, *closed])
+    solids = shapely.get_parts(shapely.get_parts([plan.walls, *closed]))
     pieces = straight_pieces(shapely.boundary(solids[shapely.area(solids) > 0])) @ axes
     viewer = -np.inf if cut is None else cut / plan.metre
     xs, front = _nearest_depths(pieces, viewer)
     outlines = [opening.outline for opening in plan.openings]
     spans, depths = (spans_along(outlines, axis) for axis in axes.T)
-    seen = []
+    solid, seen = shapely.union_all(shapely.buffer(solids, RECESS / 3 * plan.metre, quad_segs=1)), []
+    shapely.prepare(solid)
     for index, ((start, end), (near, far)) in enumerate(zip(spans, depths, strict=True)):
-        reach = max(end - start, POINT_WIDTH) / 2
-        before = front[np.abs(xs - (start + end) / 2) < reach]
-        is_clear = not len(before) or np.mean(before > near - WALL_DEPTH) >= IN_SIGHT
+        rays = np.abs(xs - (start + end) / 2) < max(end - start, POINT_WIDTH) / 2
+        before = np.minimum(front[rays], near)
+        on_way = np.stack(np.broadcast_arrays(xs[rays], before + ON_WAY * (near - before)), axis=-1) @ np.linalg.inv(
+            axes
+        )
+        is_own_wall = shapely.contains_xy(solid, on_way[..., 0], on_way[..., 1]).all(axis=0) & (
+            before > near - WALL_DEPTH
+        )
+        is_clear = not rays.any() or np.mean(is_own_wall | (before > near - RECESS)) >= IN_SIGHT
         is_cut = near - AT_CUT < viewer < far + AT_CUT
         if is_cut or (far > viewer and end - start >= FACING * (far - near) and is_clear):
             seen.append(index)

@@ -1,0 +1,44 @@
+"""Telling which plans show a storey again, as with dimensions, with furniture, with its ceiling or as it was before."""
+
+import numpy as np
+
+from ifc2sheets.arrays import Floats
+
+from ..reading.drawings import SheetDrawing
+from .names import storey_rank
+
+SAME_PLACE = 0.35  # metres between the middles of one opening on two plans
+SAME_PLAN = 0.8  # of the openings of each of two plans
+FEWEST_OPENINGS = 4
+
+
+def storeys_among(plans: list[SheetDrawing]) -> list[SheetDrawing]:
+    """Return one plan of each storey, since a second would give each thing a second name."""
+    storeys: list[SheetDrawing] = []
+    for plan in sorted(plans, key=lambda plan: not plan.is_scale_stated):
+        is_named = storey_rank(plan.label.name) is not None
+        # Like storeys follow each other, whereas a second series of plans starts again from the bottom.
+        starts_again = not is_named and any(_is_copy(plan, one) for one in storeys) and not _is_copy(plan, storeys[-1])
+        if not (starts_again or any(_has_same_name(plan, earlier) for earlier in storeys)):
+            storeys.append(plan)
+    return storeys
+
+
+def _has_same_name(plan: SheetDrawing, earlier: SheetDrawing) -> bool:
+    name, earlier_name = plan.label.key, earlier.label.key
+    is_longer = name.startswith(f"{earlier_name} ") and not name.startswith(f"{earlier_name} (")
+    return is_longer or storey_rank(name) == storey_rank(earlier_name) is not None
+
+
+def _is_copy(plan: SheetDrawing, other: SheetDrawing) -> bool:
+    own, others = _places(plan), _places(other)
+    if min(len(own), len(others)) < FEWEST_OPENINGS:
+        return False
+    is_near = np.linalg.norm(own[:, None] - others, axis=2) < SAME_PLACE
+    return bool(min(is_near.any(axis=0).mean(), is_near.any(axis=1).mean()) > SAME_PLAN)
+
+
+def _places(plan: SheetDrawing) -> Floats:
+    middles = [opening.outline.centroid.coords[0] for opening in plan.openings if opening.is_sure]
+    places: Floats = (np.reshape(middles, (-1, 2)) - plan.building.bounds[:2]) / (plan.metre or 1)
+    return places
