@@ -90,6 +90,13 @@ def propose(
     _drop_what_the_import_would_question(worksheet, survey)
     add_unpaired(worksheet, views)
     reasons += _reasons(worksheet, [drawing for drawing in (*storeys, *views) if drawing.page in pages], bool(plans))
+    if again := [
+        f"{quoted(plan.label)} (page {plan.page})" for plan in plans if plan not in storeys and plan.page in pages
+    ]:
+        reasons.append(
+            f"{some(again, MOST_LISTED)}: it seems to show another plan's storey, so it gets only lines. "
+            'If it does not, number the storeys, as in "plan level 2", and propose again'
+        )
     new = [shape for shape in worksheet.proposed if shape.page in pages]
     return ProposedShapes(new, [old for shape, old in worksheet.replaced.items() if shape in new], reasons)
 
@@ -142,7 +149,7 @@ def _reasons(worksheet: Worksheet, drawings: list[SheetDrawing], has_plans: bool
         elif not openings:
             reason = "no window or door was found in it. Draw any that it has, and propose again"
         elif all(is_unpaired(mark.shape) for mark in openings):
-            reason = "its openings fit no plan for certain. Give two their names from a plan, and propose again"
+            reason = "its openings fit no plan for certain. Give one on each storey its name there, and propose again"
         else:
             continue
         with_reason[reason].append(f"{quoted(drawing.label)} (page {drawing.page})")

@@ -28,7 +28,9 @@ MOST_TRIED = 4  # drawings, in a set with no doors
 LEAST_OF_VIEW, LEAST_OF_PLAN, CLEAR_PLAN = 0.5, 1.5, 4.0
 CLEARLY_BETTER = 1.5  # times its merit at the stated scale
 AS_PLAN = 3.0  # times its merit as a view; the windows that a section cuts look like a plan's, but its doors do not
-INDOORS = 0.06  # of a view's crop, from which it is a section
+# Shares of a view's crop.
+CUT_SHARE = 0.005  # that cut walls and floors fill
+INDOORS = 0.06, 0.2  # that the rooms of a section fill, with and without those walls
 SQUARE_ON = 0.85  # of 2; the perspectives of three real sets reach 0.8, and their other drawings start at 0.9
 FAN = 51  # degrees around a direction, within which a perspective's level lines lie
 FAINT = 3.0  # grey levels a pixel
@@ -121,7 +123,7 @@ def identified(block: SheetDrawing) -> SheetDrawing | None:
     view = replace(block, label=Label("elevation", block.label.name))
     if as_view.merit < LEAST_OF_VIEW or not view.pixels:
         return None
-    if view.pixels.indoor_share > INDOORS:
+    if view.pixels.indoor_share > INDOORS[1 if view.pixels.walls.area < CUT_SHARE * block.box.area else 0]:
         view.label = Label("section", block.label.name)
     return view
 

@@ -1,5 +1,6 @@
 """From a drawing's title to its label, for the drawings that show a whole building."""
 
+import math
 import re
 
 from ...annotations.labels import Label
@@ -20,7 +21,7 @@ NOT_THE_BUILDING = re.compile(
 )
 COMPASS = re.compile(r"(?i)\b(?:north|south)(?:[ -]?(?:east|west))?\b|\b(?:east|west)\b")
 NAME_WORD = re.compile(r"-?[\w.]+")
-STOREY_NUMBER = re.compile(r"(?<![\w./-])l?(-?\d{1,2})(?![\d./])")  # and no part of a sheet's number
+STOREY_NUMBER = re.compile(r"(?<![\w./-])l?(-?\d{1,2})(?![\d/]|\.\S)")  # and no part of a sheet's number
 SECTION_LETTER = re.compile(
     r"(?i:section|schnitt|coupe)\W{1,3}(?P<letter>[A-Z]|\d{1,2})(?: ?[-–]? ?(?P=letter)'?)?(?![\w/])"
 )
@@ -75,6 +76,10 @@ def storey_rank(name: str) -> float | None:
     name = re.sub(r"\bpage \d+|\(\d+\)", "", name.casefold())  # these only tell drawings apart
     if number := STOREY_NUMBER.search(name):
         return int(number[1])
-    if re.search("basement|cellar", name):
+    if re.search("basement|cellar|keller|untergeschoss|sous-sol", name):
         return -0.5
+    if re.search("erdgeschoss|rez-de", name):
+        return 0
+    if re.search("attic|dachgeschoss|combles", name):
+        return math.inf
     return next((rank for rank, word in enumerate(ORDINALS) if word in name), None)

@@ -126,6 +126,9 @@ def _order_of_plans(fits: list[Fits]) -> set[PlanPair]:
             is_upper = evidence[first_plan, second_plan] > evidence[second_plan, first_plan] + TELLS_ORDER
         if is_upper:
             over.add((first_plan, second_plan))
+    # Like storeys keep the order of their pages, if all that can be told of the order agrees with it.
+    if len(ways := {upper.page > lower.page for upper, lower in over if upper.page != lower.page}) == 1:
+        over |= {(one, other) for one, other in evidence if one.page != other.page and (one.page > other.page) in ways}
     return over
 
 
@@ -137,6 +140,13 @@ class _Storey:
     top: float
     bottom: float
     merit: float
+
+    @property
+    def named(self) -> int:
+        """The number of its pairs that already have one name."""
+        return sum(
+            bool(own.label and seen.label and own.label.key == seen.label.key) for own, seen in self.pairs.items()
+        )
 
     def fits_over(self, other: "_Storey") -> bool:
         """Return whether one plan may lie here and another there. A tall window may show on both."""
@@ -160,7 +170,8 @@ def _good_storeys(fits: Fits) -> Storeys:
                 storey = storeys.setdefault(frozenset(pairs.items()), _Storey(pairs, fit.height, fit.height, fit.merit))
                 storey.top, storey.bottom = min(storey.top, fit.height), max(storey.bottom, fit.height)
         if storeys and best > LEAST_MERIT:
-            good[fitted.sight.plan] = list(storeys.values())
+            most = max(storey.named for storey in storeys.values())
+            good[fitted.sight.plan] = [storey for storey in storeys.values() if storey.named == most]
     return good
 
 
