@@ -1,7 +1,8 @@
 """The proposals for sheets whose truth is exact: `python -m benchmarks.proposals_on_builds BUILDING...`.
 
-`pages --propose` reads the `sheets.pdf` of each building folder, as it would read an architect's set, on the pages that have
-recorded drawings. Nobody corrects anything. A proposal is right if it lies on a target of its kind, and if its name is that target's in every drawing.
+`pages --propose` reads the pages of each `sheets.pdf` that have recorded drawings, as it would read an architect's set.
+Nobody corrects anything. A proposal is right if it lies on a target of its kind. A name is right if it is that
+target's in every drawing.
 """
 
 import tempfile

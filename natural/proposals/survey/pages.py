@@ -53,7 +53,7 @@ class Survey:
         self.drawings: list[SheetDrawing] = []
         self._blocks: list[_Block] = []
         self._title_boxes: dict[int, list[Rectangle]] = {}
-        self._enlarged: list[SheetDrawing] = []
+        self._enlarged: dict[SheetDrawing, str] = {}  # with their titles
         self._of_other_things: dict[int, list[str]] = {}
 
     def find_drawings(self, pages: list[int], progress: Progress) -> list[SheetDrawing]:
@@ -62,13 +62,13 @@ class Survey:
             progress("Finding drawings", done, len(pages))
             self._read_page(page)
         kinds = {drawing.kind for drawing in self.drawings}
-        for drawing in self._enlarged:
+        for drawing, title in self._enlarged.items():
             if drawing.kind not in kinds and max(drawing.box.width, drawing.box.height) > SMALLEST_BUILDING * (
                 drawing.metre or 0
             ):
                 self.drawings.append(drawing)
             else:
-                self._of_other_things.setdefault(drawing.page, []).append(str(drawing.label))
+                self._of_other_things.setdefault(drawing.page, []).append(title)
         self._correct_for_reduction()
         blocks = [block.drawing for block in self._blocks if block.is_square_on]
         self._give_scales(self.drawings, blocks)
@@ -173,7 +173,7 @@ class Survey:
                 label or Label("plan", name_in(title)), page, box, scale, title, sheet, others_boxes
             )
             if scale and scale < LARGEST_USUAL_SCALE and (label or sheet.titles):
-                self._enlarged += [drawing] if label else []
+                self._enlarged |= {drawing: title.text} if label and title else {}
             elif label and (scale or is_square_on(drawing)):
                 self.drawings.append(drawing)
             elif title is None or title in unclear or label:
