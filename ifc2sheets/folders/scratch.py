@@ -4,11 +4,14 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from .exclusive import DISK_FULL, FolderInUse, exclusive_use, has_marker
 
 PARTIAL = ".partial"
+CROWDED = 1000  # entries; a process searches such a folder only once, or each build of a corpus would take longer
+_crowded: set[Path] = set()
 
 
 @contextmanager
@@ -19,7 +22,8 @@ def working_folder(final: Path, mode: int = 0o777) -> Iterator[Path]:
     """
     folder = final.parent / f".{final.name}{PARTIAL}"
     try:
-        remove_abandoned(final.parent)
+        if final.parent not in _crowded and remove_abandoned(final.parent) > CROWDED:
+            _crowded.add(final.parent)
         with exclusive_use(final):
             shutil.rmtree(folder, ignore_errors=True)
             try:
@@ -40,10 +44,12 @@ def scratch_folder(parent: Path, name: str, mode: int = 0o777) -> Iterator[Path]
         yield folder
 
 
-def remove_abandoned(parent: Path) -> None:
-    """Remove the working folders in `parent` whose owners are gone."""
-    for folder in parent.glob(f".?*{PARTIAL}"):
+def remove_abandoned(parent: Path) -> int:
+    """Remove the working folders in `parent` whose owners are gone, and return how many entries it had."""
+    entries = list(parent.glob("*"))
+    for folder in (entry for entry in entries if fnmatchcase(entry.name, f".?*{PARTIAL}")):
         final = folder.with_name(folder.name[1:].removesuffix(PARTIAL))
         if has_marker(final):
             with suppress(OSError, FolderInUse), exclusive_use(final, patience=0, is_reentrant=False):
                 shutil.rmtree(folder)
+    return len(entries)
