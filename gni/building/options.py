@@ -97,7 +97,10 @@ class BuildOptions:
         for name in ("storeys", "sections"):
             object.__setattr__(self, name, as_tuple(getattr(self, name)))
         for section in self.sections:
-            parse_section(section)
+            if parse_section(section).steps and not self.sheets:
+                raise InputError(
+                    f"The stepped section {section} is drawn on the sheets only; leave out it or --no-sheets"
+                )
         check_range("edits", self.edits, 0, MOST_EDITS)
         check_range("section_count", self.section_count, 1, MOST_SECTIONS, optional=True)
         if self.section_count and not self.auto_sections:

@@ -51,7 +51,9 @@ def lines_on(result, drawing, layer, scale):
 def test_the_extra_drawings_are_on_the_sheets_only_and_change_no_other_byte(issued, tmp_path):
     for suffix in ("svg", "dxf"):
         assert {path.stem for path in issued.path.glob(f"sheets/*.{suffix}")} == EXTRAS | issued.drawings.keys()
-    bare = built(house(), tmp_path, sheets=False, **OPTIONS)
+    with pytest.raises(InputError, match="on the sheets only"):
+        built(house(), tmp_path, sheets=False, **OPTIONS)
+    bare = built(house(), tmp_path, sheets=False, **OPTIONS | {"sections": ("x=1.75",)})
     files = [path.relative_to(bare.path) for path in bare.path.glob("*/*")]
     assert len(files) == 4 * len(issued.drawings) and not EXTRAS & issued.drawings.keys()
     assert all((bare.path / name).read_bytes() == (issued.path / name).read_bytes() for name in files)
