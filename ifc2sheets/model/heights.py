@@ -63,7 +63,8 @@ def _eaves(roofs: RoofFaces, triangles: Floats, falls: Floats) -> list[float]:
     for start, end in edges[is_free]:
         z = next((z for z in lengths if abs(z - start[2]) < SAME_HEIGHT), float(start[2]))
         lengths[z] += float(np.linalg.norm(end - start))
-    return sorted((z for z in lengths if lengths[z] > LEAST_EAVES_SHARE * sum(lengths.values())), reverse=True)
+    common = [z for z in lengths if lengths[z] > LEAST_EAVES_SHARE * sum(lengths.values())]
+    return sorted(common or sorted(lengths, key=lengths.__getitem__)[-1:], reverse=True)
 
 
 def roof_levels(declared: Sequence[DeclaredStorey], levels: Sequence[Level], top: float) -> list[NamedHeight]:

@@ -34,6 +34,9 @@ def lodge(tmp_path_factory):
     south = ifc.named["south"]
     ifc.hole(south, box(3, -0.1, 1, 4, 0.3, 2))
     ifc.add("IfcWindow", "unglazed", *frame(3, 0.05, 3))
+    ifc.hole(ifc.named["north"], box(1, 3.7, 1, 2, 4.1, 2))
+    pane, film = box(1.05, 3.85, 1.05, 1.95, 3.87, 1.95), box(1.05, 3.88, 1.05, 1.95, 3.89, 1.95)
+    ifc.glaze(ifc.add("IfcWindow", "covered", film, *frame(1, 3.85, 2), pane))
     ifc.fill(ifc.named["west"], "IfcWindow", "high", box(0, 1, 2.2, 0.2, 2, 2.6))
     ifc.hole(south, box(4.5, -0.1, 0, 5.5, 0.3, 2.1))
     ifc.door("garden door", "SINGLE_SWING_LEFT", box(0, 0, 0, 1, 0.05, 2.1), at=pose(5.5, 0.1, 0, 180))
@@ -59,9 +62,13 @@ def test_an_empty_sash_has_the_tone_of_glass_and_its_bars_none(lodge):
     assert greys(lodge, SOUTH, (3.2, 0, 1.02), (3.3, 0, 1.03)).max() > 221
 
 
+def test_a_pane_keeps_its_tone_under_an_unmarked_copy_of_itself(lodge):
+    assert (greys(lodge, "elevation-north", (1.1, 4, 1.1), (1.9, 4, 1.9)) == 221).all()
+
+
 def test_a_high_window_has_its_tag_on_the_plan_and_a_cut_one_in_the_section(lodge):
     tags = {each.tag for each in lodge.building.components if each.tag}
-    assert len(tags) == 5 and set(lodge.texts(PLAN, "door-and-window-numbers")) == tags
+    assert len(tags) == 6 and set(lodge.texts(PLAN, "door-and-window-numbers")) == tags
     assert lodge.component("window").tag in lodge.texts("section-a", "door-and-window-numbers")
 
 

@@ -58,6 +58,10 @@ def test_parts_and_fixtures_have_plain_names_and_a_stair_its_figures(cottage):
     assert cottage.texts(PLAN, "material-notes") == ["15 RISERS OF 180", "GOING 250", "WC", "POST"]
 
 
+def test_a_roof_that_faces_the_viewer_has_an_arrow_with_its_slope(cottage):
+    assert cottage.texts(SOUTH, "roof-slopes") == ["26.6°"]
+
+
 def test_a_hinge_mark_points_to_the_hinges_and_is_left_out_where_the_panes_do_not_match(cottage):
     points = sorted(line.coords[1] for line in cottage.lines(SOUTH, "hinge-marks").geoms)
     assert np.array(points) == pytest.approx(np.array([(1, 1.5), (3.5, 2)]), abs=0.02)

@@ -117,6 +117,9 @@ def _repeat_room_dimensions(draft: SheetDraft, notes: DisplayList) -> None:
 def _annotate_for_sheets(
     draft: SheetDraft, rooms: dict[int, Shape], surfaces: list[SeenSurface], buried: Shape
 ) -> None:
+    if draft.view.kind != "plan":  # before the tags, which have more places to go to than a clear height has
+        with draft.optional("the named heights"):
+            draw_named_heights(draft, rooms)
     if draft.style.shows(Layer.NUMBERS):
         tag_openings(draft)
     if draft.view.level is not None:
@@ -130,8 +133,6 @@ def _annotate_for_sheets(
         draw_sills_and_heads(draft)
         draw_slope_triangles(draft)
         draw_slope_arrows(draft, surfaces)
-        with draft.optional("the named heights"):
-            draw_named_heights(draft, rooms)
         with draft.optional("the hinge marks"):
             draw_hinge_marks(draft, surfaces)
         with draft.optional("the notes of materials"):

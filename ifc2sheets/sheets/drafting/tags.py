@@ -15,6 +15,7 @@ from ..style import WHITE
 from .sheet_draft import SheetDraft
 
 LEAST_IN_VIEW = 0.25  # the share of a window or door that must show, for it to be tagged
+WHOLLY_IN_VIEW = 0.95
 SMALLEST_TAGGED = 1.5  # millimetres each way, in a section or an elevation
 HALF_HEIGHT = 0.72  # of a tag's outline, as a share of its font size
 GAPS = np.array([0.7, 1.6, 3, 4.6, 6.5])  # millimetres between an opening and its tag, nearest first
@@ -111,6 +112,10 @@ def _tagged(draft: SheetDraft) -> dict[int, Floats | None]:
     sizes, chosen = boxes[:, 2:] - boxes[:, :2], model.scene.opening[shown.component]
     if cut is None:
         chosen &= np.where(shown.is_cut, sizes[:, 1], sizes.min(1)) > SMALLEST_TAGGED
+        # What one sees only through an empty sash gets no tag, as that would stand on the nearer window.
+        near = boxes[model.scene.opening[shown.component]]
+        for k in np.flatnonzero(chosen & ~shown.is_cut & (draft.in_view < WHOLLY_IN_VIEW)).tolist():
+            chosen[k] = not ((near[:, :2] < boxes[k, :2]) & (near[:, 2:] > boxes[k, 2:])).all(1).any()
         rows, ahead = np.flatnonzero(chosen & (draft.in_view > LEAST_IN_VIEW)).tolist(), draft.view.camera.axes[2]
         rows = [k for k in rows if shown.is_cut[k] or not model.openings[shown.component[k]].is_sliver(ahead)]
         return {int(shown.component[k]): boxes[k] for k in rows}

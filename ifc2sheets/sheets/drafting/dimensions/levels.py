@@ -15,7 +15,7 @@ from .strings import LIFT, draw_string
 
 FINISHED = "FFL"  # finished floor level: it marks a floor that does not lie at its storey's stated height
 NO_TOP = ("railing", "stair", "furniture", "equipment", "landscape")  # these may stand on the top of a building
-NAMED_TOPS = ("roof", "chimney", "wall")
+NAMED_TOPS = ("roof", "chimney", "wall", "slab")
 THICKEST_CAP = 0.3  # metres
 LEADING = 1.15
 # Millimetres on paper.

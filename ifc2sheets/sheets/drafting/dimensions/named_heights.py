@@ -13,7 +13,6 @@ from ....rectangles import Box
 from ...display import Layer, PlacedSymbol, Text
 from ...lettering import CAP_HEIGHT, SMALLEST_SIZE, height_text, shortened, text_box, text_width
 from ...margins import UPRIGHT_SHEET
-from ..labels import box_of
 from ..sheet_draft import SheetDraft
 from .levels import CLEARANCE, LONGEST_NAME, MARK_HEIGHT, MARK_WIDTH, NAMES_END, building_top, level_mark, level_name
 from .strings import LIFT, OBSTACLES, draw_string
@@ -21,7 +20,7 @@ from .strings import LIFT, OBSTACLES, draw_string
 SLIDE = 3.0  # millimetres between the places that are tried for a name
 PLUMBS = np.array([0.15, 0.85, 0.25, 0.75, 0.33, 0.67, 0.42, 0.58, 0.5])  # across a room; its name has the middle
 MOST_TRIES = 4
-BESIDE_PLUMB = 4.0  # millimetres, for a clear height's figure
+BESIDE_PLUMB, HALF_FIGURE = 4.0, 4.0  # millimetres, for a clear height's figure
 # Metres.
 CLEAR_HEIGHTS = (1.8, 30.0)
 FLAT_FOR = 0.35  # to each side of a clear height, so that it ends on no beam, step or slope
@@ -61,7 +60,7 @@ def _write_height(draft: SheetDraft, name: str, z: float, size: float) -> bool:
     for x in np.arange(left - NAMES_END - width, left - UPRIGHT_SHEET.left + MARK_WIDTH + 2, -SLIDE).tolist():
         mark = x - MARK_WIDTH - 1, y - MARK_HEIGHT, x - 1, y
         choices = (Text(Layer.HEIGHTS, words, x, at, size, "start") for at in (y - LIFT, y + LIFT + size * CAP_HEIGHT))
-        clear = (each for each in choices if not _meets_level(levels, text_box(each)))
+        clear = (each for each in choices if not _meets_level(levels, text_box(each)) and _stands_apart(draft, each))
         if not draft.labels.is_lettered(mark) and (text := draft.labels.first_free(clear)):
             draft.labels.write(text)
             draft.labels.take(mark, is_lettered=True)
@@ -72,6 +71,12 @@ def _write_height(draft: SheetDraft, name: str, z: float, size: float) -> bool:
             draft.content.stroke(Layer.HEIGHTS, draft.style.pens.grid, *rest)
             return True
     return False
+
+
+def _stands_apart(draft: SheetDraft, text: Text) -> bool:
+    """Tell whether no other figure follows so closely that the two would be read as one."""
+    _, top, right, bottom = text_box(text)
+    return not draft.labels.is_lettered((right, top, right + SLIDE / 2, bottom))
 
 
 def _meets_level(lines: list[Box], box: Box) -> bool:
@@ -108,10 +113,12 @@ def _place_for_height(draft: SheetDraft, places: Floats, floor: float) -> tuple[
     x, y = places * draft.per_metre, floor * draft.per_metre
     boxes = shapely.box(x - BESIDE_PLUMB, y - CLEAR_HEIGHTS[0] * draft.per_metre, x + 1, y - 1)
     order = np.argsort(draft.crossings(boxes), kind="stable").tolist()
-    for k in islice((k for k in order if draft.labels.is_free(boxes[k].bounds)), MOST_TRIES):
+    lower = y - CLEAR_HEIGHTS[0] * draft.per_metre
+    for k in islice((k for k in order if draft.labels.is_free((x[k], lower, x[k], y))), MOST_TRIES):
         if span := _clear_span(draft, float(places[k]), floor):
-            whole = box_of(np.array([(x[k], span[0] * draft.per_metre), (x[k], y)]))
-            if not draft.labels.is_lettered(whole) and not _meets_obstacle(draft, whole):
+            whole, middle = (x[k], span[0] * draft.per_metre, x[k], y), sum(span) / 2 * draft.per_metre
+            has_room = draft.labels.is_free((x[k] - BESIDE_PLUMB, middle - HALF_FIGURE, x[k], middle + HALF_FIGURE))
+            if has_room and not draft.labels.is_lettered(whole) and not _meets_obstacle(draft, whole):
                 return float(x[k]), span
     return None
 

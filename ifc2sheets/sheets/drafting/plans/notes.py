@@ -57,10 +57,13 @@ def draw_section_notes(draft: SheetDraft) -> None:
 
 
 def _note_stairs(draft: SheetDraft, is_chosen: Bools) -> None:
-    shown = draft.projection.shown
+    """Note each stair of a plan. A section has like flights over each other, and notes one, within its own storey."""
+    shown, is_plan, noted = draft.projection.shown, draft.view.kind == "plan", []
     for number, region in zip(shown.component[is_chosen].tolist(), shown.region[is_chosen], strict=True):
-        if figures := stair_figures(draft.model, number):
-            _write_note(draft, _stair_rows(figures, draft.paper.imperial), region, may_cross_walls=True)
+        figures = stair_figures(draft.model, number)
+        rows = _stair_rows(figures, draft.paper.imperial) if figures else None
+        if rows and (is_plan or rows not in noted) and _write_note(draft, rows, region, may_cross_walls=is_plan):
+            noted.append(rows)
 
 
 def _note_parts(draft: SheetDraft, is_chosen: Bools) -> None:
