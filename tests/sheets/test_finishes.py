@@ -36,7 +36,7 @@ def lodge(tmp_path_factory):
     ifc.add("IfcWindow", "unglazed", *frame(3, 0.05, 3))
     ifc.hole(ifc.named["north"], box(1, 3.7, 1, 2, 4.1, 2))
     pane, film = box(1.05, 3.85, 1.05, 1.95, 3.87, 1.95), box(1.05, 3.88, 1.05, 1.95, 3.89, 1.95)
-    ifc.glaze(ifc.add("IfcWindow", "covered", film, *frame(1, 3.85, 2), pane))
+    ifc.glaze(ifc.add("IfcWindow", "covered", pane, *frame(1, 3.85, 2), film))
     ifc.fill(ifc.named["west"], "IfcWindow", "high", box(0, 1, 2.2, 0.2, 2, 2.6))
     ifc.hole(south, box(4.5, -0.1, 0, 5.5, 0.3, 2.1))
     ifc.door("garden door", "SINGLE_SWING_LEFT", box(0, 0, 0, 1, 0.05, 2.1), at=pose(5.5, 0.1, 0, 180))

@@ -98,9 +98,12 @@ def test_each_line_of_the_building_has_its_components_id(rooms):
 
 
 def test_grid_lines_are_on_plans_and_across_the_views_that_see_them_end_on(rooms):
-    assert sorted(rooms.texts(rooms.plans[0], "grid-bubbles")) == ["1", "A", "B"]
+    assert sorted(rooms.texts(rooms.plans[0], "grid-bubbles")) == ["1", "11900", "A", "B"]
     assert rooms.inked(rooms.plans[0], (12, 0), (12, 12), "grid-lines") == 1
-    assert [rooms.texts(f"elevation-{side}", "grid-bubbles") for side in ("south", "east")] == [["A", "B"], ["1"]]
+    assert [rooms.texts(f"elevation-{side}", "grid-bubbles") for side in ("south", "east")] == [
+        ["A", "B", "11900"],
+        ["1"],
+    ]
 
 
 def test_the_dxf_passes_its_audit_at_full_size_with_layers_ids_and_plain_text(rooms):
@@ -114,7 +117,7 @@ def test_the_dxf_passes_its_audit_at_full_size_with_layers_ids_and_plain_text(ro
     assert np.ptp(points, axis=0) == pytest.approx((1500, 100), abs=0.5)
     layers = {line.get_xdata("IFC2SHEETS")[0].value: line.dxf.layer for line in document.modelspace() if line.xdata}
     assert {layers[each.entity_id] for each in rooms.building.components if each.category == "wall"} == {"A-WALL"}
-    assert {each.dxf.layer for each in document.modelspace().query("DIMENSION")} == {"A-ANNO-DIMS"}
+    assert {each.dxf.layer for each in document.modelspace().query("DIMENSION")} == {"A-ANNO-DIMS", "S-GRID-IDEN"}
     texts = {text.dxf.text for text in document.query("TEXT")}
     assert set(NAMES[:-1]) | {r"\U+005CP%%%%%%d^ J (a)"} <= texts
 
