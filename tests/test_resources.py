@@ -1,5 +1,6 @@
 """Too little memory or disk gets one line, and a killed command leaves nothing for long."""
 
+import errno
 import re
 import resource
 import subprocess
@@ -50,6 +51,12 @@ def test_a_full_disk_is_named(tmp_path, writing):
         (folder / "image.png").symlink_to("/dev/full")
         (folder / "image.png").write_bytes(b"pixels")
     assert (caught.value.filename, caught.value.strerror) == (str(tmp_path / "out"), "No space left on device")
+
+
+def test_a_copy_onto_a_full_disk_does_not_blame_its_source(tmp_path):
+    with pytest.raises(OSError) as caught, working_folder(tmp_path / "out") as folder:
+        raise OSError(errno.ENOSPC, "No space left on device", "set/image.png", None, str(folder / "image.png"))
+    assert caught.value.filename == str(tmp_path / "out")
 
 
 def test_a_partial_folder_stays_while_its_owner_lives_and_goes_with_the_next_command_after(tmp_path):

@@ -110,7 +110,7 @@ class Store:
             with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_S)) as database, database:
                 yield database
         except sqlite3.DatabaseError as error:
-            raise InputError(f"The study's {DATABASE} cannot be used: {error}") from None
+            raise InputError(f"{self.path} cannot be used: {error}") from None
 
     def invite(self, total: int) -> None:
         """Add participants until this many have a link. Each takes the order that fewer have."""

@@ -13,6 +13,7 @@ from typing import Any
 
 from ifc2sheets.arguments import AnyPath
 from ifc2sheets.errors import InputError
+from ifc2sheets.folders.exclusive import naming_full_disk
 from ifc2sheets.runtime.cluster import silenced
 from ifc2sheets.runtime.progress import Progress
 
@@ -111,7 +112,7 @@ class ModelCache:
         folder = self.folder / ("models" if is_model_file else "archives") / key
         store = pooch.Pooch(folder, "", {name: location.checksum}, {name: location.url}, retry_if_failed=1)
         try:
-            with silenced(pooch.get_logger()):  # it would print addresses with their queries
+            with silenced(pooch.get_logger()), naming_full_disk(folder):  # it would print addresses with their queries
                 return Path(store.fetch(name, downloader=download))
         except RequestException as error:  # its own message holds the query
             response = error.response

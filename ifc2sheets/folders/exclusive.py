@@ -27,8 +27,8 @@ def naming_full_disk(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno in DISK_FULL and not error.filename:
-            error.filename = str(path)
+        if error.errno in DISK_FULL:  # that of a copy names its source first
+            error.filename = error.filename2 or error.filename or str(path)
         raise
 
 

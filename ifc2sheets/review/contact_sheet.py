@@ -10,6 +10,7 @@ import pymupdf
 
 from ..arguments import AnyPath
 from ..errors import InputError
+from ..folders.exclusive import naming_full_disk
 from ..records.lock import OUTSIDE_LOCK
 from ..runtime.progress import Progress, silent
 from ..sheets.lettering import MUPDF
@@ -60,7 +61,8 @@ def write_contact_sheet(folder: AnyPath, path: AnyPath, *, progress: Progress = 
         output.parent.mkdir(parents=True, exist_ok=True)
         partial = output.with_name(f".{output.name}.partial")
         try:
-            partial.write_bytes(document.tobytes(garbage=1, deflate=True, deflate_images=True, no_new_id=True))
+            with naming_full_disk(output):
+                partial.write_bytes(document.tobytes(garbage=1, deflate=True, deflate_images=True, no_new_id=True))
             partial.replace(output)
         finally:
             partial.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from ifc2sheets.errors import InputError
+from ifc2sheets.folders.exclusive import naming_full_disk
 from ifc2sheets.records.base import Record, first_fault, read_text
 from ifc2sheets.rectangles import XY, Rectangle
 
@@ -169,5 +170,6 @@ def _label_studio_value(form: Form, percent: list[list[float]]) -> tuple[str, st
 
 def _write_json(path: Path, content: Any) -> None:
     aside = path.with_name(f".{path.name}.partial")
-    aside.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    with naming_full_disk(path):
+        aside.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", "utf-8")
     aside.replace(path)
