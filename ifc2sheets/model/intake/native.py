@@ -36,7 +36,7 @@ def items_with_ifclite(path: Path, items: list[tuple[int, bool]], free_id: int) 
         item_of[product] = step
     text = io.BytesIO()  # filled block by block, as each whole copy of a large file takes long
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        start, end = 0, content.rfind(b"ENDSEC")
+        start, end = 0, content.rfind(b"ENDSEC") % len(content)  # or the last byte
         while start < end:
             block = content[start : content.find(b";", start + BLOCK_BYTES, end) + 1 or end]
             # It would measure from where the file's own products stand, which may be far from the items.
