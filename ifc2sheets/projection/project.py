@@ -17,7 +17,7 @@ from .hidden import BORDER, sampled_pieces, surfaces, visible_pieces
 from .mesh import BATCH_FACES, LOOSE, SHARP, Mesh
 from .regions import PixelRuns, find_runs
 from .shown import Shown, measure_shown
-from .tolerances import SNAP
+from .tolerances import COARSE_GRID_PIXELS, SNAP
 from .viewed import ViewContents, on_cut_plane, view_contents
 
 CUT_STRUCTURE = 1 << 20  # the seam group of all cut structure, which is drawn as one
@@ -146,7 +146,7 @@ def _fine_strokes(
     camera: Camera,
     distant: float,
 ) -> strokes.Strokes:
-    cell, everything = strokes.COARSE_GRID_PIXELS / camera.pixels_per_metre, np.ones_like(scene.structure)
+    cell, everything = COARSE_GRID_PIXELS / camera.pixels_per_metre, np.ones_like(scene.structure)
 
     def shown_pieces(some: Ints) -> tuple[Floats, Ints]:
         edges = line_edges(scene.mesh, contents.faces, some, camera.reach, test, cell)
