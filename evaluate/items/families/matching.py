@@ -103,7 +103,11 @@ def _couples(all_views: list[Views], rng: random.Random, design: QuestionDesign)
     def elements_of(tier: tuple[str, ...]) -> list[Sightings]:
         return [sightings for views in all_views for sightings in shared(views, tier, rng)]
 
-    return couples(elements_of, rng, design)
+    def have_one_prompt(first: Sightings, second: Sightings) -> bool:
+        """A published plan may have the cut of one section and lack that of another."""
+        return len({cut_line(*(seen.sheet for seen in element))[1] for element in (first, second)}) == 1
+
+    return couples(elements_of, rng, design, have_one_prompt)
 
 
 def _group(family: str, couple: Couple, design: QuestionDesign) -> Block:

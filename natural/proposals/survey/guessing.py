@@ -20,6 +20,8 @@ PLAN_SIZES = 20.0, 34.0, 12.0, 58.0, 100.0  # of a crop, the likeliest first; th
 VIEW_SIZES = 12.0, 20.0, 34.0
 SAMPLE = 768  # pixels along each side of the part that is looked at
 DOOR_WIDTH, DOOR_HEIGHT = 0.86, 2.1  # of the usual door, to within a tenth in most buildings
+USUAL_OPENING = 1.4  # along its longer side
+ENOUGH_OPENINGS = 5
 LIKE_DOORS = 1.18  # the ratio within which doors count as alike
 FEWEST_DOORS = 2
 OTHER_SCALE = 1.3  # a smaller ratio between the doors and a scale note is no sign of a reduced print
@@ -58,6 +60,15 @@ class _Trial:
     def merit(self) -> float:
         return sum(opening.confidence**4 for opening in self.openings)
 
+    @property
+    def likelihood(self) -> float:
+        """How likely its scale is. A wrong one makes many windows of sashes or of boards, and of unusual sizes."""
+        surest = self.openings[:ENOUGH_OPENINGS]
+        sizes = [
+            max(box.width, box.height) / self.metre for box in (Rectangle(*one.outline.bounds) for one in self.openings)
+        ]
+        return sum(one.confidence**4 for one in surest) / math.exp(abs(math.log(np.median(sizes or 1) / USUAL_OPENING)))
+
     def metre_by_doors(self) -> float | None:
         """Return the metre at which the commonest of the doors have the usual size."""
         doors = [opening.outline for opening in self.openings if opening.word == "door"]
@@ -92,7 +103,7 @@ def guess_metre(plans: list[SheetDrawing], views: list[SheetDrawing]) -> float |
         for kind, drawings in (("plan", plans), ("elevation", views))
         for drawing, size in product(drawings[:MOST_TRIED], VIEW_SIZES)
     ]
-    best = max(trials, key=lambda trial: trial.merit, default=None)
+    best = max(trials, key=lambda trial: trial.likelihood, default=None)
     return (best.metre_by_doors() or best.metre) if best and best.merit > LEAST_OF_PLAN else None
 
 

@@ -1,8 +1,10 @@
 """Yes-or-no items come in crossed groups, candidates have rivals, and the audit notices each kind of leak."""
 
+import copy
 import random
 from collections import defaultdict
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -12,8 +14,9 @@ from ifc2sheets.evaluate.items.audit import checks as audit
 from ifc2sheets.evaluate.items.audit.guessers import measure_baselines
 from ifc2sheets.evaluate.items.audit.repeats import Repeats
 from ifc2sheets.evaluate.items.entries import entries_of
+from ifc2sheets.evaluate.items.families.matching import tri_view
 from ifc2sheets.evaluate.items.families.points import cross_view_point
-from ifc2sheets.evaluate.items.framing import QuestionDesign
+from ifc2sheets.evaluate.items.framing import QuestionDesign, Unframed
 from ifc2sheets.evaluate.items.partners import Partners
 from ifc2sheets.evaluate.items.sources import SourceBuilding
 from ifc2sheets.runtime.progress import silent
@@ -126,3 +129,12 @@ def test_the_ruler_finds_many_free_points_and_the_audit_sees_a_favoured_candidat
         questions = [target.among_candidates(rng.randrange(target.candidate_count), rng) for target in asked]
         found = guesses(tmp_path, questions)
         assert audit.beats_luck(found["marks", None]) == audit.beats_luck(found["one image", None]) == leaks
+
+
+def test_a_group_has_one_prompt_where_a_published_plan_lacks_the_cut_of_one_section(institute):
+    folder = copy.deepcopy(institute.folder)
+    folder.building.source.kind = "published"
+    folder.targets[:] = [target for target in folder.targets if target.entity_id != "section-a"]
+    groups = list(islice(tri_view(SourceBuilding(folder), random.Random(0), Unframed()), 60))
+    prompts = [{question.prompt for question in group} for group in groups]
+    assert {len(found) for found in prompts} == {1} and len(set().union(*prompts)) > 1
