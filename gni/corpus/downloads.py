@@ -166,7 +166,7 @@ def _extract(archive: zipfile.ZipFile, member: str, target: Path) -> None:
     if (size := archive.getinfo(member).file_size) > MAX_UNPACKED_BYTES:  # zipfile reads no further than this
         limit = MAX_UNPACKED_BYTES >> 20
         raise InputError(f"{member} unpacks to {size >> 20:,} MiB, which is over the limit of {limit:,} MiB")
-    with archive.open(member) as packed, target.open("wb") as file:
+    with naming_full_disk(target), archive.open(member) as packed, target.open("wb") as file:
         shutil.copyfileobj(packed, file)
 
 
