@@ -141,7 +141,7 @@ def _with_rows(first_line: str, rows: dict[str, str]) -> str:
 @click.option("-o", "--output", type=PATH, required=True, help="The folder to write.")
 @click.option("--pages", "chosen", metavar="5-8,12", help="Write only these pages.")
 @click.option("--dpi", default=PAGE_DPI, help="The resolution of the page images, in dots per inch.")
-@click.option("--propose", is_flag=True, help="Also propose shapes, from the PDF's own text and lines.")
+@click.option("--propose", is_flag=True, help="Also propose the crops, rooms, windows, doors and lines.")
 @click.option(
     "--annotations",
     multiple=True,
@@ -162,8 +162,8 @@ def pages(
 ) -> None:
     """Write page images and lists of labels for an annotation tool.
 
-    With --propose, correct the proposed shapes and then run the command again. It keeps your work, and adds the windows
-    and doors that it can now place in the sections and elevations.
+    With --propose, correct the proposed shapes and then run the command again. It keeps your work, and pairs the
+    windows and doors that it can now tie to a plan.
     """
     if (annotations or scale is not None) and not propose:
         raise click.UsageError(f"{'--annotations' if annotations else '--scale'} needs --propose")

@@ -1,6 +1,8 @@
 """The rectangle around each drawing of a sheet, and the title that belongs to it."""
 
 from collections import defaultdict
+from collections.abc import Container
+from itertools import pairwise
 
 from ifc2sheets.rectangles import Rectangle
 
@@ -19,14 +21,20 @@ AT_TITLE = 0.05  # at this distance from a title, a block must be four times as 
 MOST_OVERLAP = 0.1  # of the smaller of two crops
 
 
-def find_crops(ink: PageInk, sheet: SheetText, texts: list[TextLine]) -> tuple[dict[Title, Rectangle], list[Rectangle]]:
-    """Return the crop of each title whose drawing can be told from the others, and the crops that have no title."""
+def find_crops(
+    ink: PageInk, sheet: SheetText, texts: list[TextLine], wanted: Container[Title]
+) -> tuple[dict[Title, Rectangle], list[Rectangle]]:
+    """Return the crop of each title whose drawing can be told from the others, and the crops that have no title.
+
+    A title that is not `wanted`, as a key plan's, takes only the block next to it.
+    """
     unit = max(ink.whole.width, ink.whole.height)
     rules = {title: underline_of(title, ink) for title in sheet.titles if not title.is_in_title_block}
     left_out = [*(title.box for title in rules), *rules.values()]
     found = ink.blocks(sheet.area, [line.box for line in texts], left_out)
     symbols = [block for block in found if max(block.width, block.height) <= SYMBOL * unit]
-    blocks = [block for block in found if block not in symbols]
+    dividers = [title.box for title in rules if title in wanted]
+    blocks = [part for block in found if block not in symbols for part in _parted(block, dividers, ink, unit)]
     large = [block for block in blocks if min(block.width, block.height) > SMALLEST * unit]
     parts = defaultdict(list)
     if sheet.titles and not rules:
@@ -38,8 +46,12 @@ def find_crops(ink: PageInk, sheet: SheetText, texts: list[TextLine]) -> tuple[d
                 parts[title].append(block)
     crops = {}
     for title, own in parts.items():
-        if main := max(set(own) & set(large), key=lambda block: _claim(block, rules.get(title), unit), default=None):
-            crops[title] = _joined(main, own, unit)
+        rule, candidates = rules.get(title), [block for block in own if block in large]
+        if rule and title not in wanted:
+            nearest = sorted((_distance(block, rule), block) for block in candidates)[:1]
+            candidates = [block for distance, block in nearest if distance < FARTHEST_TITLE / 2 * unit]
+        if candidates:
+            crops[title] = _joined(max(candidates, key=lambda block: _claim(block, rule, unit)), own, unit)
     untitled: list[Rectangle] = []
     for block in sorted(large, key=lambda block: -block.area):
         is_free = not any(_overlap(block, other) > MOST_OVERLAP for other in (*crops.values(), *untitled))
@@ -66,6 +78,20 @@ def without_marks(crop: Rectangle, marks: list[Rectangle], building: Rectangle) 
             )
             crop = max((box for box in smaller if box.holds(building)), key=lambda box: box.area, default=crop)
     return crop
+
+
+def _parted(block: Rectangle, titles: list[Rectangle], ink: PageInk, unit: float) -> list[Rectangle]:
+    """Split a block in which grid lines or level lines join several titled drawings."""
+    over = sorted(title for title in titles if title.x_gap(block) < 0)
+    inner = block.grown(-UNTITLED * unit)
+    under = [title for title in over if abs(title.top - block.bottom) < AT_TITLE * unit]
+    for title in (title for title in over if under and inner.top < title.top < inner.bottom):
+        halves = block._replace(bottom=title.top), block._replace(top=title.bottom)
+        return [part for half in halves for part in _parted(half, titles, ink, unit)]
+    between = [(a.middle[0], b.middle[0]) for a, b in pairwise(under) if a.x_gap(b) > UNTITLED * unit / 2]
+    gaps = [ink.emptiest_column(block._replace(left=max(a, block.left), right=min(b, block.right))) for a, b in between]
+    edges = [block.left, *(x for x in gaps if inner.left < x < inner.right), block.right]
+    return [block._replace(left=left, right=right) for left, right in pairwise(edges)]
 
 
 def _are_titles_below(rules: dict[Title, Rectangle], drawings: list[Rectangle]) -> bool:

@@ -18,6 +18,7 @@ from ..reading.pixels import PixelReading, SeenOpening
 # Lengths are in metres of the building.
 PLAN_SIZES = 20.0, 34.0, 12.0, 58.0, 100.0  # of a crop, the likeliest first; the finder bears half a step
 VIEW_SIZES = 12.0, 20.0, 34.0
+SMALLEST_BLOCK = 6.0  # a shorter one shows a window, a door or a detail
 SAMPLE = 768  # pixels along each side of the part that is looked at
 DOOR_WIDTH, DOOR_HEIGHT = 0.86, 2.1  # of the usual door, to within a tenth in most buildings
 USUAL_OPENING = 1.4  # along its longer side
@@ -34,6 +35,7 @@ AS_PLAN = 3.0  # times its merit as a view; the windows that a section cuts look
 CUT_SHARE = 0.005  # that cut walls and floors fill
 INDOORS = 0.06, 0.2  # that the rooms of a section fill, with and without those walls
 SQUARE_ON = 0.85  # of 2; the perspectives of three real sets reach 0.8, and their other drawings start at 0.9
+SQUARE_IF_TITLED = 0.6
 FAN = 51  # degrees around a direction, within which a perspective's level lines lie
 FAINT = 3.0  # grey levels a pixel
 EDGE_SIDE = 400  # pixels along a crop, at which fine hatching is a tint
@@ -125,7 +127,7 @@ def reduction_of(plans: list[SheetDrawing]) -> float:
 
 def identified(block: SheetDrawing) -> SheetDrawing | None:
     """Return a block of ink as the plan, section or elevation that it looks like at its scale, if any."""
-    if block.metre is None:
+    if block.metre is None or max(block.box.width, block.box.height) < SMALLEST_BLOCK * block.metre:
         return None
     as_plan, as_view = (_Trial.of(block, kind, block.metre) for kind in ("plan", "elevation"))
     has_doors = sum(opening.word == "door" for opening in as_plan.openings) > FEWEST_DOORS
@@ -139,7 +141,7 @@ def identified(block: SheetDrawing) -> SheetDrawing | None:
     return view
 
 
-def is_square_on(drawing: SheetDrawing) -> bool:
+def is_square_on(drawing: SheetDrawing, is_titled: bool = False) -> bool:
     """Return whether a drawing's edges run in two exact directions at right angles. In a perspective they fan out."""
     extent = ImageExtent.around(drawing.page, drawing.box, EDGE_SIDE / max(drawing.box.width, drawing.box.height))
     grey = drawing.sheets.pixels(extent, in_grey=True).astype(np.float32)
@@ -151,5 +153,5 @@ def is_square_on(drawing: SheetDrawing) -> bool:
     degrees = (np.degrees(np.angle(doubled)) / 2).round().astype(int) % 180
     strength = np.bincount(degrees.ravel(), np.abs(doubled).ravel() ** 4, 180) + 1e-9
     exact, near = (ndimage.convolve1d(strength, np.ones(size), mode="wrap").reshape(2, 90) for size in (3, FAN))
-    axis = exact.min(axis=0).argmax()
-    return bool((exact[:, axis] / near[:, axis]).min() + exact[:, axis].sum() / strength.sum() > SQUARE_ON)
+    axis, least = exact.min(axis=0).argmax(), SQUARE_IF_TITLED if is_titled else SQUARE_ON
+    return bool((exact[:, axis] / near[:, axis]).min() + exact[:, axis].sum() / strength.sum() > least)

@@ -56,6 +56,12 @@ class PageInk:
             mask[top : bottom + 1, left : right + 1] = True
         return mask
 
+    def emptiest_column(self, box: Rectangle) -> float:
+        """Return the x at which an upright strip of a box has the least ink."""
+        left, top, right, bottom = (max(round(edge * self.scale), 0) for edge in box)
+        inked = self.ink[top : bottom + 1, left : max(right, left) + 1].sum(axis=0, dtype=float)
+        return (left + int(ndimage.uniform_filter1d(inked, NECK).argmin())) / self.scale
+
     def blocks(self, area: Rectangle, texts: list[Rectangle], left_out: list[Rectangle]) -> list[Rectangle]:
         """Return the box of each block of ink in an area, without the texts and the single lines that run out of it."""
         dividing = [rule for rule in self.level_rules if rule.width > DIVIDING * area.width]

@@ -61,6 +61,15 @@ def may_be_the_building(title: Title, heading: str) -> bool:
     return not is_other and title.scale is not None and round(title.scale) in SCALES
 
 
+def names_other_things(heading: str) -> bool:
+    """Return whether a sheet's title rules out drawings of the building. "Elevations and details" does not."""
+    parts = re.split(r"(?i)&|,|\band\b", heading)
+    names_one = any(
+        re.search("(?i)plan|section|elevation", part) and not NOT_THE_BUILDING.search(part) for part in parts
+    )
+    return bool(NOT_THE_BUILDING.search(heading)) and not names_one
+
+
 def name_in(title: Title | None) -> str:
     """Return the words of a title that can stand in a label."""
     name = " ".join(NAME_WORD.findall(title.text)).lower() if title else ""

@@ -1,8 +1,7 @@
 """Going through the pages of a set for its drawings, their kinds, their names and their scales."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import shapely
 
@@ -21,27 +20,17 @@ from ..reading.marks import arrow_box
 from .crops import find_crops, without_marks
 from .guessing import guess_metre, identified, is_square_on, reduction_of
 from .ink import PageInk
-from .names import NOT_THE_BUILDING, label_of, may_be_the_building, name_in
+from .names import label_of, may_be_the_building, name_in, names_other_things
 from .scales import METRES_PER_INCH, only_scale, scale_of_bar
-from .titles import SheetText, Title, read_sheet
+from .titles import SheetText, Title, kind_named, plain_title, read_sheet
 
 LARGEST_USUAL_SCALE = 40  # details are drawn larger, and so is a house on a large sheet
 SMALLEST_BUILDING = 7.0  # metres along the crop of such a house
 ROUGH_FACE = 0.1  # metres by which the finder's walls wobble
 DIMENSIONS = 1.0  # metres more around a plan, for its nearest dimensions
+LIKE_PLAN = 0.5  # of the length of a titled plan; a smaller one with no title is a key plan
+MANY_DETAILS = 3  # titles of other things, from which a sheet is not searched for untitled drawings
 SAME_DRAWING = 0.5  # of the smaller of two crops, which they share
-
-
-@dataclass(frozen=True)
-class _Block:
-    """A drawing whose title is missing or names no kind. Its label is not known yet."""
-
-    drawing: SheetDrawing
-    title: Title | None
-
-    @cached_property
-    def is_square_on(self) -> bool:
-        return is_square_on(self.drawing)
 
 
 class Survey:
@@ -51,58 +40,59 @@ class Survey:
         """`scale` serves the drawings that state none."""
         self.sheets, self.scale, self.reasons = sheets, scale, reasons
         self.drawings: list[SheetDrawing] = []
-        self._blocks: list[_Block] = []
-        self._title_boxes: dict[int, list[Rectangle]] = {}
+        self._blocks: list[SheetDrawing] = []  # whose title is missing or names no kind
         self._enlarged: dict[SheetDrawing, str] = {}  # with their titles
-        self._of_other_things: dict[int, list[str]] = {}
+        self._title_boxes: dict[int, list[Rectangle]] = {}
+        self._other_titles: dict[int, str] = {}  # one for each page
 
     def find_drawings(self, pages: list[int], progress: Progress) -> list[SheetDrawing]:
         """Return the plans, sections and elevations on these pages, each with a name of its own."""
         for done, page in enumerate(pages):
             progress("Finding drawings", done, len(pages))
             self._read_page(page)
-        kinds = {drawing.kind for drawing in self.drawings}
-        for drawing, title in self._enlarged.items():
-            if drawing.kind not in kinds and max(drawing.box.width, drawing.box.height) > SMALLEST_BUILDING * (
-                drawing.metre or 0
-            ):
-                self.drawings.append(drawing)
-            else:
-                self._of_other_things.setdefault(drawing.page, []).append(title)
+        self._add_enlarged()
         self._correct_for_reduction()
-        blocks = [block.drawing for block in self._blocks if block.is_square_on]
-        self._give_scales(self.drawings, blocks)
-        has_plans, left_out = any(drawing.kind == "plan" for drawing in self.drawings), Counter[int]()
-        for done, block in enumerate(self._blocks):
-            progress("Looking at untitled drawings", done, len(self._blocks))
-            found = identified(block.drawing) if block.is_square_on else None
-            # A set that gives its plans titles has the others for something else, as on its cover.
-            if found and not (found.kind == "plan" and has_plans and block.title is None):
-                self.drawings.append(found)
-            else:
-                left_out[block.drawing.page] += 1
+        left_out = self._add_blocks(progress)
         with_drawings = {drawing.page for drawing in self.drawings}
-        if others := {
-            page: titles for page, titles in sorted(self._of_other_things.items()) if page not in with_drawings
-        }:
+        if others := sorted(self._other_titles.keys() - with_drawings):
             self.reasons.append(
                 f"Page {some(map(str, others), len(others))}: no title names a plan, section or elevation of the whole "
-                f"building, only {some(quoted(titles[0]) for titles in others.values())}"
+                f"building, only {some(quoted(self._other_titles[page]) for page in others)}"
             )
-        if left_out:
+        if unknown := Counter(block.page for block in left_out if block.page not in others):
             self.reasons.append(
-                f"Page {some(map(str, left_out), len(left_out))}: no title and no windows show a plan, section or "
-                f"elevation in {counted(left_out.total(), 'block')} of ink. If one is, draw its crop and propose again"
+                f"Page {some(map(str, unknown), len(unknown))}: no title and no windows show a plan, section or "
+                f"elevation in {counted(unknown.total(), 'block')} of ink. If one is, draw its crop and propose again"
             )
         for plan in (drawing for drawing in self.drawings if drawing.kind == "plan" and not drawing.building.is_empty):
-            plan.box = without_marks(plan.box, _titles_and_marks(plan, self._title_boxes[plan.page]), plan.occupied)
-            if plan.footprint and plan.metre and not plan.content.lines:  # its marks cannot be told, and lie far out
-                plan.box = Rectangle(
-                    *(shapely.box(*plan.box) & shapely.box(*plan.occupied.grown(DIMENSIONS * plan.metre))).bounds
-                )
+            _tighten(plan, self._title_boxes[plan.page])
         self.drawings.sort(key=lambda drawing: (drawing.page, drawing.number or "", drawing.box.top, drawing.box.left))
         _name_apart(self.drawings)
         return self.drawings
+
+    def _add_enlarged(self) -> None:
+        """An enlarged plan shows a part of the building, unless the set has no other plan."""
+        has_plans = any(drawing.kind == "plan" for drawing in self.drawings)
+        for drawing, title in self._enlarged.items():
+            if _length(drawing) > SMALLEST_BUILDING and not (has_plans and drawing.kind == "plan"):
+                self.drawings.append(drawing)
+            else:
+                self._other_titles.setdefault(drawing.page, title)
+
+    def _add_blocks(self, progress: Progress) -> list[SheetDrawing]:
+        """Add the blocks that look like drawings, and return the others."""
+        square = list(filter(is_square_on, self._blocks))
+        self._give_scales(self.drawings, square)
+        least = LIKE_PLAN * min((_length(plan) for plan in self.drawings if plan.kind == "plan"), default=0)
+        left_out = []
+        for done, block in enumerate(self._blocks):
+            progress("Looking at untitled drawings", done, len(self._blocks))
+            found = identified(block) if block in square else None
+            if found and (found.kind != "plan" or _length(found) > least):
+                self.drawings.append(found)
+            else:
+                left_out.append(block)
+        return left_out
 
     def drawing_in(self, label: Label, page: int, box: Rectangle) -> SheetDrawing:
         """Return the drawing in a crop, with the name and the box that a person may have given it."""
@@ -129,7 +119,7 @@ class Survey:
             self.reasons.append(
                 f"The doors are {ratio:.1f} times as large as the scale makes them, so that was corrected"
             )
-            for drawing in (*self.drawings, *(block.drawing for block in self._blocks)):
+            for drawing in (*self.drawings, *self._blocks):
                 drawing.rescale(ratio)
 
     def _give_scales(self, drawings: list[SheetDrawing], blocks: list[SheetDrawing]) -> None:
@@ -155,29 +145,37 @@ class Survey:
         sheet = read_sheet(texts, ink)
         labels = {title: label for title in sheet.titles if (label := label_of(title, sheet.heading))}
         unclear = [title for title in sheet.titles if title not in labels and may_be_the_building(title, sheet.heading)]
-        if not (labels or unclear) and (sheet.titles or NOT_THE_BUILDING.search(sheet.heading)):
-            self._of_other_things[page] = [title.text for title in sheet.titles] or [sheet.heading]
-            return
         self._title_boxes[page] = [title.box for title in sheet.titles]
-        crops, untitled = find_crops(ink, sheet, texts)
+        is_other_sheet = names_other_things(sheet.heading)
+        if not (labels or unclear) and (sheet.titles or is_other_sheet):
+            self._other_titles[page] = sheet.titles[0].text if sheet.titles else sheet.heading
+            if is_other_sheet or len(sheet.titles) >= MANY_DETAILS:
+                return
+        crops, untitled = find_crops(ink, sheet, texts, [*labels, *unclear])
         if lost := [quoted(title.text) for title in labels if title not in crops]:
             self.reasons.append(f"Page {page}: {some(lost)} cannot be told from what lies around it; draw its crop")
-        elif not (crops or untitled):
+        elif not (crops or untitled or page in self._other_titles):
             self.reasons.append(f"Page {page}: it has no block of ink as large as a drawing")
         of_sheet, boxes = self._scale_of_sheet(page), [*crops.values(), *untitled]
-        for title, box in [*crops.items(), *((None, box) for box in untitled)]:
-            label = labels.get(title) if title else None
-            scale = title.scale if title and any(title.scale for title in sheet.titles) else of_sheet
-            others_boxes = [other for other in boxes if other != box]
-            drawing = self._drawing(
-                label or Label("plan", name_in(title)), page, box, scale, title, sheet, others_boxes
-            )
+        free = [line for line in texts if not any(box.holds(line.box) for box in self._title_boxes[page])]
+        plain = [(plain_title(box, free, ink.whole), box) for box in untitled]
+        if len(boxes) == 1 and plain and not plain[0][0] and kind_named(sheet.heading):
+            plain = [(Title(sheet.heading, boxes[0]), boxes[0])]
+        for title, box in [*crops.items(), *plain]:
+            label = title and label_of(title, sheet.heading)
+            scale = title.scale if title in crops and title and any(one.scale for one in sheet.titles) else of_sheet
+            others = [other for other in boxes if other != box]
+            drawing = self._drawing(label or Label("plan", name_in(title)), page, box, scale, title, sheet, others)
             if scale and scale < LARGEST_USUAL_SCALE and (label or sheet.titles):
                 self._enlarged |= {drawing: title.text} if label and title else {}
-            elif label and (scale or is_square_on(drawing)):
+            elif label and ((title and title.scale) or is_square_on(drawing, is_titled=title in crops)):
                 self.drawings.append(drawing)
-            elif title is None or title in unclear or label:
-                self._blocks.append(_Block(drawing, title if title in unclear else None))
+            elif title is None or title in unclear:
+                self._blocks.append(drawing)
+            elif label:
+                self.reasons.append(f"Page {page}: {quoted(title.text)} stands by a perspective; draw its crop")
+            else:
+                self._other_titles.setdefault(page, title.text)
 
     def _scale_of_sheet(self, page: int) -> float | None:
         texts = self.sheets.content(page).lines
@@ -199,11 +197,19 @@ class Survey:
         return SheetDrawing(label, self.sheets, page, box, metre, metre is not None, number, sheet.number, others)
 
 
-def _titles_and_marks(plan: SheetDrawing, titles: list[Rectangle]) -> list[Rectangle]:
+def _length(drawing: SheetDrawing) -> float:
+    return max(drawing.box.width, drawing.box.height) / drawing.metre if drawing.metre else 0
+
+
+def _tighten(plan: SheetDrawing, titles: list[Rectangle]) -> None:
+    """The lines of a plan's marks and dimensions enclose much paper. Its walls tell how much of that can go."""
     middles = {tuple(mark.middle) for mark in plan.marks}
     names = {line.name for line in plan.grid_lines}
     tags = [tag for tag in plan.content.tags if tag.middle in middles or (tag.is_round and tag.text in names)]
-    return titles + [arrow_box(tag, plan.content) for tag in tags]
+    plan.box = without_marks(plan.box, titles + [arrow_box(tag, plan.content) for tag in tags], plan.occupied)
+    if plan.footprint and plan.metre and not plan.content.lines:  # its marks cannot be told, and lie far out
+        near = shapely.box(*plan.occupied.grown(DIMENSIONS * plan.metre))
+        plan.box = Rectangle(*(shapely.box(*plan.box) & near).bounds)
 
 
 def _name_apart(drawings: list[SheetDrawing]) -> None:

@@ -1,5 +1,7 @@
 """Telling which plans show a storey again, as with dimensions, with furniture, with its ceiling or as it was before."""
 
+import re
+
 import numpy as np
 
 from ifc2sheets.arrays import Floats
@@ -7,6 +9,7 @@ from ifc2sheets.arrays import Floats
 from ..reading.drawings import SheetDrawing
 from .names import storey_rank
 
+AS_IT_WAS = re.compile(r"(?i)\b(exist\w*|as.built|bestand)\b")
 SAME_PLACE = 0.35  # metres between the middles of one opening on two plans
 SAME_PLAN, MORE_ALIKE = 0.7, 0.2  # shares of the openings of two plans
 FEWEST_OPENINGS = 4
@@ -16,7 +19,7 @@ def storeys_among(plans: list[SheetDrawing]) -> list[SheetDrawing]:
     """Return one plan of each storey, since a second would give each thing a second name."""
     storeys: list[SheetDrawing] = []
     has_started_again = False
-    for plan in sorted(plans, key=lambda plan: not plan.is_scale_stated):
+    for plan in sorted(plans, key=lambda plan: (not plan.is_scale_stated, bool(AS_IT_WAS.search(plan.label.name)))):
         likeness = [_likeness(plan, earlier) for earlier in storeys if storey_rank(plan.label.name) is None]
         is_copy = max(likeness, default=0) > SAME_PLAN
         # Like storeys follow each other, whereas a second series of plans starts again from the bottom.

@@ -24,6 +24,7 @@ KIND_WORDS = {
 LONG_RULE = 0.8  # from which a line may be a side of the frame
 FRAME_ZONE = 0.15  # at the left and at the top, in which the frame lies
 TITLE_BLOCK_ZONE = 0.3  # at the right and at the bottom
+PLAIN_TITLE = 0.05  # from a drawing to a title that nothing else tells from a note
 MEETS = 0.004  # by which two rules may miss each other
 # Lengths in font sizes.
 ABOVE_SCALE, BESIDE_SCALE = 2.2, 12.0  # from a scale note to its title
@@ -125,8 +126,7 @@ def _titles(lines: list[TextLine], usual_size: float, page: Rectangle) -> list[T
         elif scale and kind_named(rest):
             titles[note] = Title(rest, note.box, scale)
     for line in lines:
-        is_title = kind_named(line.text) and len(line.text.split()) <= MOST_WORDS and not MENTION.search(line.text)
-        if line not in titles and is_title and line.size > LARGE * usual_size:
+        if line not in titles and _may_be_a_title(line) and line.size > LARGE * usual_size:
             titles[line] = Title(line.text, line.box)
     for line in (line for line in lines if line not in titles and PICTURE.search(line.text)):
         titles[line] = Title(line.text, line.box)  # so that its picture is not taken for a part of a drawing
@@ -169,6 +169,26 @@ def _add_number(title: Title, size: float, lines: list[TextLine]) -> None:
     if near:
         number = min(near, key=lambda line: line.box.top)
         title.number, title.box = number.text, Rectangle.around([title.box, number.box.grown(number.size / 2)])
+
+
+def plain_title(crop: Rectangle, texts: list[TextLine], page: Rectangle) -> Title | None:
+    """Return a text under or over a drawing that names a kind, though it has no scale and is no larger than a note."""
+    reach = PLAIN_TITLE * page.width
+    near = [
+        line
+        for line in texts
+        if line.is_level
+        and _may_be_a_title(line)
+        and line.box.x_gap(crop) < 0
+        and -reach / 2 < line.box.y_gap(crop) < reach
+        and not crop.grown(-reach / 2).holds_point(line.box.middle)
+    ]
+    line = min(near, key=lambda line: (line.box.top < crop.middle[1], line.box.y_gap(crop)), default=None)
+    return line and Title(line.text, line.box)
+
+
+def _may_be_a_title(line: TextLine) -> bool:
+    return bool(kind_named(line.text) and len(line.text.split()) <= MOST_WORDS and not MENTION.search(line.text))
 
 
 def underline_of(title: Title, ink: PageInk) -> Rectangle:

@@ -178,6 +178,33 @@ def test_a_crop_leaves_out_the_title_the_marks_and_the_title_block(tmp_path):
         assert crop.contains(building) and area(-1.1, -1.1, 13.1, 9.1).contains(crop)
 
 
+@pytest.mark.parametrize("step", [(380, 0), (0, 260)])
+def test_two_drawings_that_level_or_grid_lines_join_get_a_crop_each(tmp_path, step):
+    document = pymupdf.open()
+    page = document.new_page(-1, *drafted.PAGE)
+    walls = [pymupdf.Rect(40 + x, 90 + y, 340 + x, 210 + y) for x, y in ((0, 0), step)]
+    for wall, side in zip(walls, ("SOUTH", "NORTH"), strict=True):
+        page.draw_rect(wall, width=0.6)
+        page.draw_line((wall.x0, wall.y0 + 30), (wall.x1, wall.y0 + 30), width=0.3)
+        page.insert_text((wall.x0 + 30, wall.y1 + 25), f"{side} ELEVATION", fontsize=11)
+        page.insert_text((wall.x0 + 30, wall.y1 + 38), drafted.SCALE_NOTE, fontsize=7)
+    page.draw_rect(walls[0] | walls[1], width=0.2)
+    propose(tmp_path, document)
+    crops = [pymupdf.Rect(shapes_on(tmp_path, 1)[f"elevation {side}"]) for side in ("south", "north")]
+    assert [[crop.contains(wall) for wall in walls] for crop in crops] == [[True, False], [False, True]]
+
+
+@pytest.mark.parametrize(
+    ("title", "scale", "label"), [("Begane grond", "1:100", "plan begane grond"), ("", " ", "plan ground floor")]
+)
+def test_a_title_in_another_language_or_in_small_letters_gives_a_crop(tmp_path, title, scale, label):
+    document = without_text(bungalow(has_marks=False, has_grid=False), "GROUND FLOOR PLAN", drafted.SCALE_NOTE)
+    document[0].insert_text((220, 415), title or "Ground floor plan", fontsize=7)
+    document[0].insert_text((220, 424), scale, fontsize=7)
+    propose(tmp_path, document, "1")
+    assert pymupdf.Rect(shapes_on(tmp_path, 1)[label]).contains(area(0, 0, 12, 8))
+
+
 def test_a_second_run_keeps_corrections_and_only_they_count_as_manual(tmp_path, cli):
     propose(tmp_path, bungalow(), "1-2")
     moved, deleted, _ = south_windows(tmp_path)
