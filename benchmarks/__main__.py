@@ -28,14 +28,15 @@ def _build(model: Path, work: Path, *options: str, repeats: int = 1) -> tuple[fl
 
 
 def peer(models: Path, work: Path) -> None:
-    heading("model", "build, s", "GB", "IfcOpenShell's SVG, s", "times faster")
+    heading("model", "build, s", "GB", "IfcOpenShell's SVG, s", "times faster", "`--dxf`, times as long")
     ratios = []
     for name in COMPARED:
-        seconds, gigabytes = _build(models / f"{name}.ifc", work, repeats=11)
+        seconds, gigabytes = _build(models / f"{name}.ifc", work, repeats=7)
         theirs = measure("-m", "benchmarks.peers", "draw", models / f"{name}.ifc")
+        with_dxf, _ = _build(models / f"{name}.ifc", work, "--dxf", repeats=3)
         ratios.append(theirs.seconds / seconds)
-        row(name, seconds, gigabytes, theirs.seconds, ratios[-1])
-    row("geometric mean", "", "", "", statistics.geometric_mean(ratios))
+        row(name, seconds, gigabytes, theirs.seconds, ratios[-1], with_dxf / seconds)
+    row("geometric mean", "", "", "", statistics.geometric_mean(ratios), "")
 
 
 def dense(models: Path, work: Path) -> None:

@@ -223,7 +223,7 @@ class EntityWriter:
 
 @cache
 def _lineweight(width: float) -> int:
-    return min(const.VALID_DXF_LINEWEIGHTS, key=lambda valid: abs(valid - width * 100))
+    return int(min(const.VALID_DXF_LINEWEIGHTS, key=lambda valid: abs(valid - width * 100)))
 
 
 def _grey(level: float) -> dict[str, Any]:
