@@ -84,7 +84,7 @@ def _walls_past(line: ViewLine, faces: Floats) -> str | None:
         width = np.ptp([-0.5, 0.5, *across[crosses]])
         return f"it spans only {1 / width:.0%} of the walls in its way" if width > 2 else None
     before = (np.abs(across) < 0.5 + SLACK) & (ahead[:, 0] < -SHORTEST_WALL)
-    is_joined = (before & (ahead[:, 1] > -SLACK)).any()
+    is_joined = (before & (ahead[:, 1] > -SHORTEST_WALL)).any()
     if is_joined and np.ptp(np.minimum(ahead[before], 0), axis=1).sum() > WALLS_BEFORE and not _holds_openings(line):
         return "it lies inside the building, whose walls go on toward the viewer"
     return None
