@@ -52,7 +52,7 @@ def _is_letter(ink: Bools, tag_height: int) -> bool:
     edge = np.concatenate([ink[0], ink[-1], ink[:, 0], ink[:, -1]])
     if not (max(SHORTEST, LEAST_IN_TAG * tag_height) <= height < MOST_IN_TAG * tag_height and edge.mean() < BOXED):
         return False
-    return ink.shape[1] < height / 3 or bool(abs(np.corrcoef(np.nonzero(ink))[0, 1]) < SLASH)
+    return ink.shape[1] < height / 3 or bool(np.abs(np.corrcoef(np.nonzero(ink))).min() < SLASH)
 
 
 def count_words(image: Image.Image) -> int:

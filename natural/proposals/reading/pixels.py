@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ifc2sheets.arrays import Floats, Shape
+from ifc2sheets.arrays import Ints, Shape
 from ifc2sheets.rectangles import Rectangle
 
 from ...annotations.labels import Label
@@ -88,10 +88,10 @@ class PixelReading:
         return self._found.indoor_share
 
     @cached_property
-    def upright_edges(self) -> Floats:
+    def upright_edges(self) -> Ints:
         """For each row and column of pixels, how many rows above it have an upright edge there."""
         is_edge = np.abs(np.diff(self.grey.astype(np.int16), axis=1, append=self.grey[:, -1:])) > EDGE
-        counts: Floats = np.pad(is_edge | np.roll(is_edge, 1, axis=1), ((1, 0), (0, 0))).cumsum(axis=0, dtype=float)
+        counts: Ints = np.pad(is_edge | np.roll(is_edge, 1, axis=1), ((1, 0), (0, 0))).cumsum(axis=0, dtype=np.int16)
         return counts
 
 

@@ -64,8 +64,11 @@ class Survey:
                 f"Page {some(map(str, unknown), len(unknown))}: no title and no windows show a plan, section or "
                 f"elevation in {counted(unknown.total(), 'block')} of ink. If one is, draw its crop and propose again"
             )
-        for plan in (drawing for drawing in self.drawings if drawing.kind == "plan" and not drawing.building.is_empty):
-            _tighten(plan, self._title_boxes[plan.page])
+        plans = [drawing for drawing in self.drawings if drawing.kind == "plan"]
+        for done, plan in enumerate(plans):
+            progress("Reading plans", done, len(plans))
+            if not plan.building.is_empty:
+                _tighten(plan, self._title_boxes[plan.page])
         self.drawings.sort(key=lambda drawing: (drawing.page, drawing.number or "", drawing.box.top, drawing.box.left))
         _name_apart(self.drawings)
         return self.drawings
@@ -162,7 +165,7 @@ class Survey:
         if len(boxes) == 1 and plain and not plain[0][0] and kind_named(sheet.heading):
             plain = [(Title(sheet.heading, boxes[0]), boxes[0])]
         for title, box in [*crops.items(), *plain]:
-            label = title and label_of(title, sheet.heading)
+            label = label_of(title, sheet.heading) if title else None
             scale = title.scale if title in crops and title and any(one.scale for one in sheet.titles) else of_sheet
             others = [other for other in boxes if other != box]
             drawing = self._drawing(label or Label("plan", name_in(title)), page, box, scale, title, sheet, others)

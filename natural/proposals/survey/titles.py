@@ -184,7 +184,7 @@ def plain_title(crop: Rectangle, texts: list[TextLine], page: Rectangle) -> Titl
         and not crop.grown(-reach / 2).holds_point(line.box.middle)
     ]
     line = min(near, key=lambda line: (line.box.top < crop.middle[1], line.box.y_gap(crop)), default=None)
-    return line and Title(line.text, line.box)
+    return Title(line.text, line.box) if line else None
 
 
 def _may_be_a_title(line: TextLine) -> bool:

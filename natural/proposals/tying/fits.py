@@ -109,8 +109,8 @@ class PlanInView:
         drawn = ndimage.maximum_filter1d(drawn, round(2 * EDGE_ERROR * per_metre) | 1, axis=1)
         drawn -= ndimage.uniform_filter1d(drawn, round(2 * per_metre), axis=1) / 2
         worth = np.pad(2 * drawn - MISSING_EDGE, ((0, 0), (1, 1)), constant_values=-1)  # worst outside the crop
-        columns = (self.shifts[:, None] + edges) * per_metre - extent.pixels[0] + 1
-        columns = np.clip(columns, 0, worth.shape[1] - 1).astype(int)
+        places = (self.shifts[:, None] + edges) * per_metre - extent.pixels[0] + 1
+        columns = np.clip(places, 0, worth.shape[1] - 1).astype(int)
         merits: Floats = worth[:, columns].sum(axis=2) * min(EDGE, ALL_EDGES / len(edges))
         return merits
 
