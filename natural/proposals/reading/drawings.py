@@ -23,7 +23,7 @@ AROUND_CROP = 0.3  # of a crop's longer side, within which its marks and the bub
 AROUND_WALLS = 0.8  # metres
 WOBBLE = 0.3  # metres by which the finder may miss a wall's face
 LEAST_WALLS = 1.0  # square metres of a run of walls; an opening that is near none is a part of a symbol
-MAIN_WALLS = 0.2  # of the area of the largest run of walls
+ENCLOSING = 2.0  # times their own area, which walls around a room fill
 MOST_ROOF = 0.35  # of a footprint; if more lies beyond the finder's walls, the finder has missed some
 SIZES = 2.0, 200.0  # metres along a crop; outside these, its scale is wrong or it shows no building
 
@@ -118,10 +118,10 @@ class SheetDrawing:
             return shapely.Polygon()
         parts = shapely.get_parts(self.pixels.walls)
         holds_opening = [any(one.is_sure and part.intersects(one.outline) for one in self.openings) for part in parts]
-        main = parts[
-            (shapely.area(parts) > MAIN_WALLS * shapely.area(parts).max(initial=0)) | np.array(holds_opening, bool)
-        ]
-        return shapely.multipolygons(parts[shapely.intersects(parts, shapely.multipolygons(main).convex_hull)])
+        is_main = (shapely.area(parts) == shapely.area(parts).max(initial=0)) | np.array(holds_opening, bool)
+        is_main |= shapely.area(shapely.polygons(shapely.get_exterior_ring(parts))) > ENCLOSING * shapely.area(parts)
+        hull = shapely.multipolygons(parts[is_main]).convex_hull
+        return shapely.multipolygons(parts[shapely.dwithin(parts, hull, WOBBLE * self.pixels.metre)])
 
     @cached_property
     def _drawn_footprint(self) -> Shape | None:

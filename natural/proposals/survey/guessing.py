@@ -24,6 +24,7 @@ DOOR_WIDTH, DOOR_HEIGHT = 0.86, 2.1  # of the usual door, to within a tenth in m
 USUAL_OPENING = 1.4  # along its longer side
 ENOUGH_OPENINGS = 5
 LIKE_DOORS = 1.18  # the ratio within which doors count as alike
+CLOSET_TO_ROOM = 1.55  # the ratio of their doors. A house has many closets, so its wider single doors count
 FEWEST_DOORS = 2
 OTHER_SCALE = 1.3  # a smaller ratio between the doors and a scale note is no sign of a reduced print
 MOST_TRIED = 4  # drawings, in a set with no doors
@@ -31,9 +32,7 @@ MOST_TRIED = 4  # drawings, in a set with no doors
 LEAST_OF_VIEW, LEAST_OF_PLAN, CLEAR_PLAN = 0.5, 1.5, 4.0
 CLEARLY_BETTER = 1.5  # times its merit at the stated scale
 AS_PLAN = 3.0  # times its merit as a view; the windows that a section cuts look like a plan's, but its doors do not
-# Shares of a view's crop.
-CUT_SHARE = 0.005  # that cut walls and floors fill
-INDOORS = 0.06, 0.2  # that the rooms of a section fill, with and without those walls
+INDOORS = 0.13  # of a view's crop, from which it is a section; a porch may pass for a room
 SQUARE_ON = 0.85  # of 2; the perspectives of three real sets reach 0.8, and their other drawings start at 0.9
 SQUARE_IF_TITLED = 0.6
 FAN = 51  # degrees around a direction, within which a perspective's level lines lie
@@ -82,7 +81,8 @@ class _Trial:
         alike = np.abs(np.log(metres[:, None] / metres)) < math.log(LIKE_DOORS)
         if not len(metres) or (most := alike[alike.sum(axis=1).argmax()]).sum() < FEWEST_DOORS:
             return None
-        return float(np.median(metres[most]))
+        single = np.abs(np.log(metres / np.median(metres[most]))) < math.log(CLOSET_TO_ROOM)
+        return float(np.quantile(metres[single], 0.75) if self.kind == "plan" else np.median(metres[most]))
 
 
 def guess_metre(plans: list[SheetDrawing], views: list[SheetDrawing]) -> float | None:
@@ -136,7 +136,7 @@ def identified(block: SheetDrawing) -> SheetDrawing | None:
     view = replace(block, label=Label("elevation", block.label.name))
     if as_view.merit < LEAST_OF_VIEW or not view.pixels:
         return None
-    if view.pixels.indoor_share > INDOORS[1 if view.pixels.walls.area < CUT_SHARE * block.box.area else 0]:
+    if view.pixels.indoor_share > INDOORS:
         view.label = Label("section", block.label.name)
     return view
 
