@@ -33,7 +33,7 @@ def counted(drawing):
 @pytest.mark.parametrize("kind", ["plan", "elevation", "section"])
 def test_it_finds_the_windows_and_doors_of_the_example_house(drawings, kind, spoil):
     total = sum((counted(spoil(drawing)) for drawing, _ in drawings if drawing.kind == kind), Counter())
-    least = 0.6 if kind == "section" else 0.85
+    least = 0.6 if kind == "section" else 0.85  # cut openings are often missed
     assert total["wanted"] >= 5 and total["right_word"] >= least * max(total["wanted"], total["found"]), total
 
 
