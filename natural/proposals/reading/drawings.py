@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from shapely.affinity import rotate
 
 from ifc2sheets.arrays import Floats, Shape
 from ifc2sheets.rectangles import Rectangle
@@ -120,15 +121,16 @@ class SheetDrawing:
         holds_opening = [any(one.is_sure and part.intersects(one.outline) for one in self.openings) for part in parts]
         is_main = (shapely.area(parts) == shapely.area(parts).max(initial=0)) | np.array(holds_opening, bool)
         is_main |= shapely.area(shapely.polygons(shapely.get_exterior_ring(parts))) > ENCLOSING * shapely.area(parts)
-        hull = shapely.multipolygons(parts[is_main]).convex_hull
-        return shapely.multipolygons(parts[shapely.dwithin(parts, hull, WOBBLE * self.pixels.metre)])
+        hull = shapely.multipolygons(parts[is_main]).convex_hull.buffer(AROUND_WALLS * self.pixels.metre)
+        return shapely.multipolygons(parts[2 * shapely.area(shapely.intersection(parts, hull)) > shapely.area(parts)])
 
     @cached_property
     def _drawn_footprint(self) -> Shape | None:
         """What heavy pens enclose. They also draw the edges of roofs, which the finder's walls leave out."""
         if not (self.heavy_lines and self.heavy_lines.is_closed and self.metre):
             return None
-        drawn, seen = self.heavy_lines.footprint, self._seen_walls.oriented_envelope
+        drawn, degrees = self.heavy_lines.footprint, self.heavy_lines.walls.brush.degrees
+        seen = rotate(rotate(self._seen_walls, -degrees, (0, 0)).envelope, degrees, (0, 0))
         beyond = drawn - seen.buffer(WOBBLE * self.metre, join_style="mitre")
         has_more = any(shapely.contains_xy(beyond, *place) for place in self.heavy_lines.indoors) or any(
             beyond.intersects(outline) for _, outline in self.heavy_lines.openings
