@@ -136,6 +136,8 @@ def _as_function(step: Step, folder: Path) -> Cost:
 
 
 def _name(step: Step) -> str:
+    if step.command.endswith("training"):
+        return "a training set"
     words = step.command.split()
     chosen = [f"{word} {words[place + 1]}" for place, word in enumerate(words) if word in ("--suite", "--format")]
     return f"`{' '.join([words[0], *chosen])}`"

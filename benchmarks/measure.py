@@ -1,6 +1,7 @@
 """Timing a process, and printing tables."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -55,7 +56,8 @@ def measure(
         if process.returncode:
             log.seek(0)
             sys.exit(f"{arguments} failed:\n{log.read().decode(errors='replace')}")
-    largest = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    is_its_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss  # a child begins with our peak
+    largest = is_its_own * usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     used = max(usage.ru_utime + usage.ru_stime, sum(list(cpu_seconds.values())))
     return Cost(seconds, used, max([largest, *memory]) / 1e9)
 
