@@ -6,13 +6,11 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .clip import Edges
-from .kernels import collect, helper, kernel
+from .kernels import MOST_GUESSED_ROWS, collect, helper, kernel
 from .mesh import SMOOTH, Mesh
 from .raster import DepthTest, is_hidden, is_hidden_between
 from .tolerances import SNAP
 from .viewed import ViewContents, ViewedFaces, face_range, load_face, load_vertex
-
-MOST_GUESSED_ROWS = 1_000_000  # of a kernel's results; memory that it does not fill costs nothing
 
 
 @kernel

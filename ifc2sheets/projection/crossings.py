@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from .clip import Edges
 from .hidden import Surfaces
-from .kernels import collect, helper, kernel
+from .kernels import MOST_GUESSED_ROWS, collect, inlined, kernel
 from .mesh import SHARP
 from .tolerances import TOUCH
 from .tree import TreeSearch, begin_search, search
@@ -13,7 +13,7 @@ from .tree import TreeSearch, begin_search, search
 LEAST_OVERLAP = 1e-7  # metres that one face's box must reach into another's; above the noise of rounding
 
 
-@helper
+@inlined
 def _pierce(triangles: Floats, face: int, planes: Floats, other: int, points: Floats, row: int) -> bool:
     """Write to two rows where a face's sides cross another's plane. Return whether it truly passes through."""
     least, most = np.inf, -np.inf
@@ -36,16 +36,18 @@ def _pierce(triangles: Floats, face: int, planes: Floats, other: int, points: Fl
 
 
 @kernel
-def _cross(triangles: Floats, planes: Floats, sizes: Floats, tree: TreeSearch, points: Floats, out: Floats) -> int:
+def _cross(
+    triangles: Floats, planes: Floats, bounds: Floats, sizes: Floats, tree: TreeSearch, points: Floats, out: Floats
+) -> int:
     boxes, items, box, found = tree
     count = 0
-    for leaf in range(len(items)):
-        face = items[leaf]
+    for face in items:
         if sizes[face] < 1:
             continue
         for axis in range(3):  # shrunk, so that the many faces that only touch this one are not found
-            box[axis] = boxes[len(boxes) // 2 + leaf, axis] + LEAST_OVERLAP
-            box[3 + axis] = boxes[len(boxes) // 2 + leaf, 3 + axis] - LEAST_OVERLAP
+            box[axis], box[3 + axis] = bounds[face, axis] + LEAST_OVERLAP, bounds[face, 3 + axis] - LEAST_OVERLAP
+            box[6 + axis] = planes[face, axis]
+        box[9], box[10] = planes[face, 3], LEAST_OVERLAP - TOUCH
         for k in range(search(boxes, items, box, found)):
             other = found[k]
             if other <= face and sizes[other] >= 1:
@@ -76,11 +78,9 @@ def _cross(triangles: Floats, planes: Floats, sizes: Floats, tree: TreeSearch, p
 
 def crossings(faces: Surfaces, smallest: float) -> Edges:
     """Return where faces cross, but for pairs that are both smaller than `smallest`."""
-    boxes, items = faces.tree
-    left, top, _, right, bottom, _ = boxes[len(boxes) // 2 :][: len(items)].T
-    sizes = np.empty(len(items))
-    sizes[items] = np.maximum(right - left, bottom - top) / smallest
-    tree, points = begin_search(faces.tree), np.empty((5, 3))
-    rows = collect(lambda out: _cross(faces.triangles, faces.planes, sizes, tree, points, out), len(sizes) + 64, 8)
+    bounds = faces.tree.item_boxes
+    sizes = np.maximum(bounds[:, 3] - bounds[:, 0], bounds[:, 4] - bounds[:, 1]) / smallest
+    arguments = faces.triangles, faces.planes, bounds, sizes, begin_search(faces.tree), np.empty((5, 3))
+    rows = collect(lambda out: _cross(*arguments, out), MOST_GUESSED_ROWS, 8)
     part = faces.part[rows[:, 6:].astype(int)].max(1, initial=0)
     return Edges(rows[:, :6].reshape(-1, 2, 3), part, np.full(len(rows), SHARP))

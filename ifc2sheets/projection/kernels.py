@@ -15,6 +15,7 @@ from numba.extending import register_jitable
 F = TypeVar("F", bound=Callable[..., Any])
 COMPILING_ONCE = "Compiling kernels, which only the first run does"
 COMPILING_ALWAYS = "Compiling kernels, which every run must do until NUMBA_CACHE_DIR names a folder that can be written"
+MOST_GUESSED_ROWS = 1_000_000  # of a kernel's results; memory that it does not fill costs nothing
 
 # Numba compiles a helper again for each integer type and literal that it is given. These make them all one type.
 as_flag: Callable[[bool], bool] = np.bool_  # type: ignore[assignment]
