@@ -117,7 +117,8 @@ class DrawingSet:
         if self.options.sheets:
             x, y = draft.place(np.zeros(2))[0].tolist()
             own_sheet = OwnSheet(placed, draft.content, flat, (x, y), view.kind == "plan")
-            self.write_sheet(own_sheet)
+            for own in (own_sheet, *extras):
+                self.write_sheet(own)
             panes = [(place, PdfContent(content)) for place, content in parts] or [(placed, pdf)]
             in_set = DrawingInSet(view, panes, legend_entries(draft.content), trace_outline(view, draft.projection))
         return FinishedDrawing(
@@ -142,18 +143,16 @@ class DrawingSet:
             write_dxf(self.folder / "sheets" / f"{name}.dxf", sheet, own.origin, self.plan.paper.imperial, layers)
 
     def extra_pages(self, finished: list[FinishedDrawing]) -> dict[SheetLabel, SetPage]:
-        """Draw the stepped sections, write the files of all extra drawings, and return their pages."""
+        """Draw and write the stepped sections, and return the pages of all extra drawings."""
 
         def begin(view: PlannedView, paper: Paper) -> tuple[SheetDraft, dict[int, Shape]]:
             draft = replace(self._begin(view), paper=paper)
             return draft, room_regions(draft)
 
-        drawn = [extra for drawing in finished for extra in drawing.extras] + self.extras.draw_stepped(
-            begin, self.model
-        )
-        for own in drawn:
+        stepped = self.extras.draw_stepped(begin, self.model)
+        for own in stepped:
             self.write_sheet(own)
-        return self.extras.pages(drawn, self.details)
+        return self.extras.pages([extra for drawing in finished for extra in drawing.extras] + stepped, self.details)
 
     def _begin(self, view: PlannedView) -> SheetDraft:
         """Project the view, and return a draft on which nothing is drawn yet."""

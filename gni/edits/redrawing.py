@@ -38,8 +38,8 @@ class SiblingSet(DrawingSet):
         for path in home.glob(f"*/{view.drawing_id}.*"):
             if path.parent.name != "sheets":
                 shutil.copyfile(path, self.folder / path.relative_to(home))
-        if old.own_sheet:
-            self.write_sheet(old.own_sheet)
+        for own in filter(None, (old.own_sheet, *old.extras)):
+            self.write_sheet(own)
         prefix = f"{self.building_id}/{view.drawing_id}"
         targets = [
             each.model_copy(update={"building_id": self.building_id, "target_id": f"{prefix}/{each.entity_id}"})

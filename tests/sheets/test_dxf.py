@@ -13,6 +13,7 @@ from ifc2sheets.sheets.display import (
     DisplayList,
     Hatch,
     Layer,
+    Lines,
     PlacedSymbol,
     Sheet,
     Symbol,
@@ -122,3 +123,22 @@ def test_the_white_box_behind_a_text_is_on_its_layer(written):
         ("WIPEOUT", "A-AREA-IDEN"),
         ("TEXT", "A-AREA-IDEN"),
     ]
+
+
+def test_polylines_keep_their_order_space_pen_and_component(written, tmp_path):
+    ring, open_line = shapely.box(0, 0, 4, 2).exterior, shapely.LineString([(1, 1), (2, 3.5), (5, 1)])
+    lines = [
+        Lines(Layer.ROOMS, PEN, np.array([ring, open_line]), ["a", "b\n  0\nEOF"]),
+        Lines(Layer.ROOMS, Pen(0.5, grey=0.4), np.array([open_line])),
+        Lines(Layer.TITLE, PEN, np.array([open_line])),
+    ]
+    document = written(DisplayList(lines=lines, texts=[Text(Layer.ROOMS, "POINT", 0, 0, 3)]))
+    first, second, third, text = document.modelspace()
+    assert (first.closed, len(first), second.closed, text.dxf.text) == (True, 4, False, "POINT")
+    assert on_paper(second.vertices_in_wcs()) == pytest.approx(shapely.get_coordinates(open_line))
+    assert [each.get_xdata("IFC2SHEETS")[0].value for each in (first, second)] == ["a", "b   0 EOF"]
+    assert (third.dxf.lineweight, third.rgb, third.xdata) == (50, (102, 102, 102), None)
+    assert [each.dxf.paperspace for each in document.paperspace("A1.1").query("LWPOLYLINE")] == [1]
+    rows = (tmp_path / "plan.dxf").read_text().splitlines()
+    seed, *handles = (int(value, 16) for code, value in zip(rows[::2], rows[1::2], strict=True) if code == "  5")
+    assert len(set(handles)) == len(handles) and max(handles) < seed

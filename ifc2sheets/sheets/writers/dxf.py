@@ -10,7 +10,8 @@ from ezdxf.document import Drawing as DxfDocument
 
 from ..display import Layer, Sheet
 from .cad_layers import CadLayers
-from .dxf_entities import APPLICATION, TEXT_STYLE, EntityWriter
+from .dxf_entities import TEXT_STYLE, EntityWriter
+from .dxf_polylines import APPLICATION, Polylines
 
 PAPER_LAYERS = (Layer.TITLE, Layer.SCALE_BAR, Layer.NORTH)
 VIEWPORT_LAYER = "A-ANNO-NPLT"
@@ -27,14 +28,16 @@ def write_dxf(path: Path, sheet: Sheet, origin: tuple[float, float], imperial: b
         previous = ezdxf.options.write_fixed_meta_data_for_testing
         ezdxf.options.write_fixed_meta_data_for_testing = True  # this leaves out the clock time and random ids
         try:
-            stream = io.StringIO()
-            _document(sheet, origin, imperial, layers).write(stream)
+            stream, polylines = io.StringIO(), Polylines()
+            _document(sheet, origin, imperial, layers, polylines).write(stream)
         finally:
             ezdxf.options.write_fixed_meta_data_for_testing = previous
-    path.write_bytes(stream.getvalue().encode())
+    path.write_bytes(polylines.put_into(stream.getvalue()).encode())
 
 
-def _document(sheet: Sheet, origin: tuple[float, float], imperial: bool, layers: CadLayers) -> DxfDocument:
+def _document(
+    sheet: Sheet, origin: tuple[float, float], imperial: bool, layers: CadLayers, polylines: Polylines
+) -> DxfDocument:
     document = ezdxf.new("R2013", units=ezdxf.units.IN if imperial else ezdxf.units.MM)
     document.header["$LWDISPLAY"] = 1
     document.header["$PSLTSCALE"] = 0  # dashes have their lengths at full size, in the viewport too
@@ -44,7 +47,7 @@ def _document(sheet: Sheet, origin: tuple[float, float], imperial: bool, layers:
     per_mm = 1 / MM_PER_INCH if imperial else 1.0
     (width, height), (left, top) = sheet.size, np.negative(sheet.corner)
 
-    model = EntityWriter(document.modelspace(), origin, per_mm * sheet.scale, imperial, layers)
+    model = EntityWriter(document.modelspace(), origin, per_mm * sheet.scale, imperial, layers, polylines)
     model.write(sheet.content.where(lambda layer: layer not in PAPER_LAYERS))
     (centre,) = model.points(np.array([(left + width / 2, top + height / 2)]))
     document.set_modelspace_vport(height * model.factor, centre)
@@ -56,7 +59,7 @@ def _document(sheet: Sheet, origin: tuple[float, float], imperial: bool, layers:
     document.layers.add(VIEWPORT_LAYER, plot=False)
     viewport = layout.add_viewport((size[0] / 2, size[1] / 2), size, centre, height * model.factor)
     viewport.dxf.layer = VIEWPORT_LAYER
-    paper = EntityWriter(layout, (left, top + height), per_mm, imperial, layers)
+    paper = EntityWriter(layout, (left, top + height), per_mm, imperial, layers, polylines)
     paper.write(sheet.content.where(lambda layer: layer in PAPER_LAYERS))
 
     document.classes.add_required_classes(document.dxfversion)

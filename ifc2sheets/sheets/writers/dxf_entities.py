@@ -14,6 +14,7 @@ from ezdxf.enums import TextEntityAlignment
 from ezdxf.lldxf import const
 
 from ...arrays import Floats, Shape, Shapes
+from ...prose import printable
 from ..display import (
     OVERSHOOT,
     TICK_REACH,
@@ -30,8 +31,8 @@ from ..display import (
 )
 from ..lettering import CAP_HEIGHT, FONT_NAMES, SMALLEST_SIZE, figure_text, stretch, text_box
 from .cad_layers import CadLayers
+from .dxf_polylines import APPLICATION, Polylines
 
-APPLICATION = "IFC2SHEETS"  # under which the extended data holds each component's id
 TEXT_STYLE = "Sheet"
 ALIGNMENTS = {"start": TextEntityAlignment.LEFT, "middle": TextEntityAlignment.CENTER, "end": TextEntityAlignment.RIGHT}
 LONGEST_STRING = 255  # of extended data
@@ -49,6 +50,7 @@ class EntityWriter:
     factor: float  # drawing units for a millimetre on paper
     imperial: bool
     layers: CadLayers
+    polylines: Polylines
     in_block: bool = False  # a block's entities lie on layer 0, and so take the layer of each reference
 
     def write(self, content: DisplayList) -> None:
@@ -139,12 +141,10 @@ class EntityWriter:
 
     def _add_lines(self, lines: Lines) -> None:
         attributes = cache(partial(self._drawn_with, lines.layer, lines.pen))
-        for points, entity_id in zip(self._paths(lines.lines), lines.entities or [""] * len(lines.lines), strict=True):
-            is_ring = len(points) > 3 and points[0] == points[-1]
-            added = self.space.add_lwpolyline(
-                points[:-1] if is_ring else points, "xy", close=is_ring, dxfattribs=attributes(entity_id)
-            )
-            _name_component(added, entity_id)
+        ids = lines.entities or [""] * len(lines.lines)
+        self.polylines.add(
+            self.space, zip(self._paths(lines.lines), map(attributes, ids), map(_id_text, ids), strict=True)
+        )
 
     def _add_arc(self, arc: Arc) -> None:
         (centre,), radius = self.points(np.array([arc.centre])), arc.radius * self.factor
@@ -154,7 +154,8 @@ class EntityWriter:
         else:  # with y up the angles change sign, and a DXF arc always runs anticlockwise
             start, end = sorted(-math.degrees(angle) for angle in (arc.start, arc.start + arc.sweep))
             added = self.space.add_arc(centre, radius, start % 360, end % 360, dxfattribs=attributes)
-        _name_component(added, arc.entity)
+        if arc.entity:
+            added.set_xdata(APPLICATION, [(1000, _id_text(arc.entity))])
 
     def _add_symbol(self, placed: PlacedSymbol) -> None:
         name, blocks = placed.symbol.name, self.space.doc.blocks
@@ -231,9 +232,8 @@ def _grey(level: float) -> dict[str, Any]:
     return {"true_color": colors.rgb2int((round(level * 255),) * 3)} if level else {}
 
 
-def _name_component(entity: Any, entity_id: str) -> None:
-    if entity_id:
-        entity.set_xdata(APPLICATION, [(1000, entity_id[:LONGEST_STRING])])
+def _id_text(entity_id: str) -> str:
+    return printable(entity_id)[:LONGEST_STRING]
 
 
 def _literal(text: str) -> str:
