@@ -22,7 +22,8 @@ class ViewedFaces(NamedTuple):
     to_view: Floats  # 3 × 4
     to_pixels: Floats  # the pixels per metre, and then a shift in x and in y
     is_clipped: Bools  # each part: the cut plane or the view's far end passes through it
-    clipped: Floats  # (n, 3, 3) in view space, by part: its cut faces, and then what is left of its own faces
+    clipped_points: Floats  # in view space
+    clipped: Ints  # (n, 3) of those, by part: its cut faces, and then what is left of its own faces
     clipped_starts: Ints
     is_cap: Bools  # each clipped triangle
 
@@ -63,7 +64,8 @@ def view_contents(mesh: Mesh, parts: Ints, camera: Camera) -> ViewContents:
         np.ascontiguousarray(np.column_stack([camera.axes, -camera.corner]), float),
         np.array([camera.pixels_per_metre, 0, 0], float),
         is_clipped,
-        points.take(corners, axis=0),
+        points,
+        corners,
         offsets(np.bincount(part, minlength=len(is_clipped))),
         order < len(cap_triangles),
     )
@@ -96,7 +98,7 @@ def load_face(viewed: ViewedFaces, part: int, face: int, corners: Floats) -> Non
     for corner in range(3):
         if viewed.is_clipped[part]:
             for axis in range(3):
-                corners[corner, axis] = viewed.clipped[face, corner, axis]
+                corners[corner, axis] = viewed.clipped_points[np.uint64(viewed.clipped[face, corner]), axis]
         else:
             load_vertex(viewed, viewed.vertex_starts[part] + viewed.faces[face, corner], corners, corner)
         for axis in range(2):
