@@ -45,7 +45,7 @@ def wall_pens(paths: list[VectorPath]) -> list[float]:
             lengths[math.floor(path.pen * 100) / 100] += round(path.line.length)
     pens = sorted(lengths, reverse=True)
     shares = np.cumsum([lengths[pen] for pen in pens]) / max(lengths.total(), 1)
-    heavy = [pen for pen, share in zip(pens, shares, strict=True) if share <= MOST_HEAVY] or pens[:1]
+    heavy = [pen for pen, share in zip(pens, shares, strict=True) if share <= MOST_HEAVY] or [math.inf]  # only fills
     return sorted(sorted(heavy, key=lengths.__getitem__)[-MOST_PENS:], reverse=True)
 
 

@@ -54,8 +54,11 @@ class _Trial:
         part = Rectangle(
             max(box.left, x - reach), max(box.top, y - reach), min(box.right, x + reach), min(box.bottom, y + reach)
         )
-        openings = PixelReading(drawing.sheets, drawing.page, part, metre, kind).openings
-        return cls(kind, metre, [opening for opening in openings if opening.is_sure])
+        return cls.seen(kind, PixelReading(drawing.sheets, drawing.page, part, metre, kind))
+
+    @classmethod
+    def seen(cls, kind: str, reading: PixelReading) -> "_Trial":
+        return cls(kind, reading.metre, [opening for opening in reading.openings if opening.is_sure])
 
     @property
     def merit(self) -> float:
@@ -111,18 +114,24 @@ def guess_metre(plans: list[SheetDrawing], views: list[SheetDrawing]) -> float |
 
 def reduction_of(plans: list[SheetDrawing]) -> float:
     """Return the size at which a set was printed, as a share of the size that its scale notes hold for."""
-    plan = max((plan for plan in plans if plan.pixels), key=lambda plan: plan.box.area, default=None)
-    if not (plan and plan.pixels and plan.metre):
+    stated = {
+        plan: _Trial.seen("plan", plan.pixels) for plan in sorted(plans, key=lambda plan: -plan.box.area) if plan.pixels
+    }
+    clearest = sorted(stated, key=lambda plan: -stated[plan].merit)[:MOST_TRIED]  # the largest is often of the roof
+    if not clearest:
         return 1
-    stated = _Trial("plan", plan.metre, [opening for opening in plan.pixels.openings if opening.is_sure])
-    if abs(math.log((stated.metre_by_doors() or 1e-9) / plan.metre)) < math.log(OTHER_SCALE):
+    first = stated[clearest[0]]
+    if first.merit > CLEAR_PLAN and abs(math.log((first.metre_by_doors() or 1e-9) / first.metre)) < math.log(
+        OTHER_SCALE
+    ):
         return 1
-    metre = guess_metre([plan], [])
-    if not metre or abs(math.log(metre / plan.metre)) < math.log(OTHER_SCALE):
+    clearest = [plan for plan in clearest if stated[plan].metre == first.metre]
+    metre = guess_metre(clearest, [])
+    if not metre or abs(math.log(metre / first.metre)) < math.log(OTHER_SCALE):
         return 1
-    seen = PixelReading(plan.sheets, plan.page, plan.box, metre, "plan").openings
-    merit = _Trial("plan", metre, [opening for opening in seen if opening.is_sure]).merit
-    return metre / plan.metre if merit > max(CLEAR_PLAN, CLEARLY_BETTER * stated.merit) else 1
+    again = (_Trial.seen("plan", PixelReading(plan.sheets, plan.page, plan.box, metre, "plan")) for plan in clearest)
+    least = max(CLEAR_PLAN, CLEARLY_BETTER * sum(stated[plan].merit for plan in clearest))
+    return metre / first.metre if sum(trial.merit for trial in again) > least else 1
 
 
 def identified(block: SheetDrawing) -> SheetDrawing | None:
