@@ -26,6 +26,7 @@ WOBBLE = 0.3  # metres by which the finder may miss a wall's face
 LEAST_WALLS = 1.0  # square metres of a run of walls; an opening that is near none is a part of a symbol
 ENCLOSING = 2.0  # times their own area, which walls around a room fill
 MOST_ROOF = 0.35  # of a footprint; if more lies beyond the finder's walls, the finder has missed some
+LETTERED, NO_RECTANGLE = 0.15, 0.95  # of a tag, which its text fills, and of its box, which its outline fills
 SIZES = 2.0, 200.0  # metres along a crop; outside these, its scale is wrong or it shows no building
 
 
@@ -105,12 +106,21 @@ class SheetDrawing:
             if self.kind == "plan" and self.heavy_lines
             else []
         )
-        seen = self.pixels.openings if self.pixels else []
+        seen = [one for one in self.pixels.openings if not self._is_tag(one.outline)] if self.pixels else []
         if self.kind == "plan" and self.pixels and self.metre:
             walls = shapely.get_parts(self.pixels.walls)
             walls = walls[shapely.area(walls) > LEAST_WALLS * self.metre**2]
             seen = [one for one in seen if shapely.dwithin(walls, one.outline, AROUND_WALLS * self.metre).any()]
         return exact + [opening for opening in seen if not any(opening.is_at(other.outline) for other in exact)]
+
+    def _is_tag(self, outline: Shape) -> bool:
+        """A row of tags over windows looks like their transoms. A rectangle may be a small window with a text in it."""
+        texts = self.content.lines_in(Rectangle(*outline.bounds).grown(1))
+        return any(line.box.area > LETTERED * outline.area for line in texts) and any(
+            tag.outline.area < NO_RECTANGLE * tag.box.area and 2 * (tag.outline & outline).area > outline.area
+            for tag in self.content.tags
+            if outline.envelope.intersects(tag.outline)
+        )
 
     @cached_property
     def _seen_walls(self) -> Shape:

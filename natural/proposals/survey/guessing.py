@@ -30,7 +30,7 @@ OTHER_SCALE = 1.3  # a smaller ratio between the doors and a scale note is no si
 MOST_TRIED = 4  # drawings, in a set with no doors
 # Merits, in which an opening of which the finder is sure counts about 1.
 LEAST_OF_VIEW, LEAST_OF_PLAN, CLEAR_PLAN = 0.5, 1.5, 4.0
-CLEARLY_BETTER = 1.5  # times its merit at the stated scale
+CLEARLY_BETTER = 1.2  # times its merit at the stated scale
 AS_PLAN = 3.0  # times its merit as a view; the windows that a section cuts look like a plan's, but its doors do not
 INDOORS = 0.13  # of a view's crop, from which it is a section; a porch may pass for a room
 SQUARE_ON = 0.85  # of 2; the perspectives of three real sets reach 0.8, and their other drawings start at 0.9

@@ -33,7 +33,8 @@ def label_of(title: Title, heading: str) -> Label | None:
     `heading` is the sheet's own title, which says what a drawing called only "2nd Floor" is. The name is empty if the
     title has none of use.
     """
-    kind = kind_named(title.text)
+    letter = SECTION_LETTER.search(title.text)
+    kind = "section" if letter and not letter.start() else kind_named(title.text)  # "Section A and east elevation"
     if kind is None and not NOT_THE_BUILDING.search(re.sub(r"(?i)site", "", heading)):
         if STOREY.fullmatch(title.text) or title.text.casefold() == "roof":
             kind = "plan"
@@ -42,7 +43,6 @@ def label_of(title: Title, heading: str) -> Label | None:
     if kind is None or NOT_THE_BUILDING.search(title.text) or (title.scale and round(title.scale) not in SCALES):
         return None
     if kind == "section":
-        letter = SECTION_LETTER.search(title.text)
         return Label(kind, letter["letter"] if letter else "")
     without_kind = re.sub(rf"(?i){KIND_WORDS[kind]}|exterior|building", _kept_part, title.text)
     rest = " ".join(NAME_WORD.findall(without_kind))

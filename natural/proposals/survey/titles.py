@@ -1,5 +1,6 @@
 """The titles of the drawings on a sheet, their scales, and the sheet's own number."""
 
+import math
 import re
 import statistics
 from dataclasses import dataclass, field
@@ -25,11 +26,13 @@ LONG_RULE = 0.8  # from which a line may be a side of the frame
 FRAME_ZONE = 0.15  # at the left and at the top, in which the frame lies
 TITLE_BLOCK_ZONE = 0.3  # at the right and at the bottom
 PLAIN_TITLE = 0.05  # from a drawing to a title that nothing else tells from a note
+IN_DRAWING = 0.01  # from the edge of a block of ink to a text that is a part of it
 MEETS = 0.004  # by which two rules may miss each other
 # Lengths in font sizes.
 ABOVE_SCALE, BESIDE_SCALE = 2.2, 12.0  # from a scale note to its title
 NUMBER_REACH = 3.5  # from a title to its number
 LARGE = 1.25  # times the sheet's usual text, from which a line without a scale note may be a title
+SAME_HEIGHT = 0.02  # the share by which two titles of one font differ
 MOST_WORDS = 12  # of a title; a longer line is a note
 
 
@@ -72,7 +75,7 @@ def read_sheet(texts: list[TextLine], ink: PageInk) -> SheetText:
     outside = [line for line in level if not area.holds_point(line.box.middle)]
     numbers = [line for line in outside or level if SHEET_NUMBER.fullmatch(line.text)]
     usual_size = statistics.median([line.size for line in level] or [0])
-    sheet = SheetText(area, _titles(inside, usual_size, page))
+    sheet = SheetText(area, _outside_drawings(_titles(inside, usual_size, page), ink, area, texts))
     if numbers and (largest := max(numbers, key=lambda line: line.size)).size > LARGE * usual_size:
         sheet.number = largest.text
     named = [
@@ -133,6 +136,23 @@ def _titles(lines: list[TextLine], usual_size: float, page: Rectangle) -> list[T
     for line, title in titles.items():
         _add_number(title, line.size, lines)
     return list(titles.values())
+
+
+def _outside_drawings(titles: list[Title], ink: PageInk, area: Rectangle, texts: list[TextLine]) -> list[Title]:
+    """Leave out what is lettered in a drawing, as "ELEV" is in a lift and "OPEN PLAN" in a room.
+
+    Grid lines may run past a title to the next drawing. Such a title has a scale, or is lettered as a free one is.
+    """
+    if all(title.scale for title in titles):
+        return titles
+    depth, blocks = IN_DRAWING * ink.whole.width, ink.blocks(area, [line.box for line in texts], [])
+    free = [title for title in titles if not any(block.grown(-depth).holds(title.box) for block in blocks)]
+    heights = [title.box.height for title in free if not title.scale]
+    return [
+        title
+        for title in titles
+        if title.scale or any(math.isclose(title.box.height, height, rel_tol=SAME_HEIGHT) for height in heights)
+    ]
 
 
 def _title_of(note: TextLine, lines: list[TextLine]) -> TextLine | None:

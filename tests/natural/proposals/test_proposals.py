@@ -15,7 +15,9 @@ from drafted_set import area, bungalow, window_in_view
 
 from benchmarks import proposals as benchmark
 from benchmarks.found_openings import REFERENCES
+from benchmarks.proposals_on_builds import reference_of
 from ifc2sheets.evaluate.items.sources import SourceBuilding
+from ifc2sheets.gni import BuildOptions, build
 from ifc2sheets.natural import ImportOptions, import_drawings, write_pages, write_proposals
 from ifc2sheets.natural.proposals import proposer
 from ifc2sheets.natural.sources import open_sheets
@@ -388,13 +390,47 @@ def test_a_scan_gets_its_crops_kinds_and_openings_and_its_doors_tell_the_scale(s
     assert int(re.search(r"about 1:(\d+)", reasons[0])[1]) == pytest.approx(48, rel=0.25)
 
 
-def test_the_doors_correct_the_scale_note_of_a_reduced_print(samples, tmp_path):
+@pytest.mark.parametrize("pages", [[5], [5, 7]], ids=["a plan", "with the larger roof plan"])
+def test_the_doors_correct_the_scale_note_of_a_reduced_print(samples, tmp_path, pages):
     source, half = pymupdf.open(samples / "drawings" / "american-farmhouse.pdf"), pymupdf.open()
-    page = half.new_page(-1, *(source[5].rect.br / 2))
-    page.show_pdf_page(page.rect, source, 5)
+    for number in pages:
+        page = half.new_page(-1, *(source[number].rect.br / 2))
+        page.show_pdf_page(page.rect, source, number)
     proposals = propose(tmp_path, half)
     assert float(re.search(r"The doors are ([\d.]+) times", proposals.warnings[0])[1]) == pytest.approx(0.5, abs=0.11)
     assert proposals.counts["window"] == 5
+
+
+@pytest.mark.parametrize("name", ["ELEV", "OPEN PLAN", "3D"])
+def test_a_rooms_name_is_not_taken_for_a_title(tmp_path, name):
+    document = bungalow()
+    drafted.centred(document[0], drafted.at(8, 5.5), name, size=11)
+    proposals = propose(tmp_path, document)
+    assert "plan ground floor" in shapes_on(tmp_path, 1) and proposals.counts["elevation"] == 2
+
+
+def test_a_plan_plotted_in_hairlines_has_its_facades_at_its_walls(samples, tmp_path):
+    def in_hairlines(pdf):
+        with pymupdf.open(pdf) as document:
+            for page in document:
+                page.clean_contents()
+                for stream in page.get_contents():
+                    document.update_stream(stream, re.sub(rb"[\d.]+ w\b", b"0 w", document.xref_stream(stream)))
+            document.save(tmp_path / "thin.pdf")
+        return tmp_path / "thin.pdf"
+
+    counts, _ = farmhouse(samples, tmp_path, in_hairlines)
+    assert counts["cuts and facades"]["right"] == counts["cuts and facades"]["proposed"] == 1
+
+
+def test_the_tags_over_windows_are_not_taken_for_transoms(samples, tmp_path):
+    folder = build(
+        samples / "models" / "ac20-institute-var-2.ifc", tmp_path / "built", BuildOptions(storeys=("Keller",))
+    )
+    page = next(drawing.page for drawing in folder.building.drawings if drawing.drawing_id == "elevation-south")
+    proposed = proposer.propose(open_sheets([folder.path / "sheets.pdf"]), [page], [], []).new
+    reference_of(folder).count(proposed, counts := benchmark.Counts(Counter))
+    assert counts["openings in elevations"]["proposed"] == counts["openings in elevations"]["right"] > 100
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from ifc2sheets.rectangles import Rectangle
     [
         ("FIRST FLOOR PLAN", 48, "plan first floor"),
         ("Level 2", 100, "plan level 2"),
+        ("Section C and east elevation", 100, "section C"),
         ("Grundriss Erdgeschoss", 100, "plan erdgeschoss"),
         ("Plan: 1st Floor, cut at 4'-3 1/4\"", 96, "plan 1st floor"),
         ("FRONT ELEVATION (SOUTH)", 48, "elevation south"),
