@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 from ...annotations.labels import Label
 from ..reading.rooms import names_a_room
@@ -11,16 +12,17 @@ SCALES = range(20, 401)  # 1/4" = 1'-0" is 48; details are drawn larger, and sit
 ORDINALS = ("ground", "first", "second", "third", "fourth", "fifth", "sixth")
 STOREY = re.compile(
     rf"(?i)(({'|'.join(ORDINALS)}|\d+(st|nd|rd|th)|main|upper|lower|garden) (floor|level|storey|story)"
-    r"|(level|floor) -?\w{1,2}|basement|attic|mezzanine)"
+    r"|(level|floor) -?\w{1,2}|basement|attic|loft|mezzanine)"
 )
 NOT_THE_BUILDING = re.compile(
-    r"(?i)\b(detail|enlarged|partial|typical|typ|ceiling|rcp|electric\w*|lighting|power|mechanical|hvac|plumbing|framing"
+    r"(?i)\b(detail|enlarged|partial|typ(ical)?(?!\W+(floor|building|cross))|ceiling|rcp|electric\w*|lighting|power|mechanical|hvac|plumbing|framing"
     r"|demo\w*|site|landscape|location|key|interior|finish\w*|furniture|life safety|egress|area|schedule|notes?|legend"
     r"|perspective|axonometric|isometric|3d"
     r"|(wall|stair|window|door|eave|roof|footing|deck) (section|elevation))s?(?![a-z])"
 )
 COMPASS = re.compile(r"(?i)\b(?:north|south)(?:[ -]?(?:east|west))?\b|\b(?:east|west)\b")
-NAME_WORD = re.compile(r"-?[\w.]+")
+NAME_WORD = re.compile(r"-?\w[\w.]*")
+WITH_TABLES = re.compile(r"(?i)\s(&|and|with)\s(\w+ )?(note|schedule|legend)s?$")
 STOREY_NUMBER = re.compile(r"(?<![\w./-])l?(-?\d{1,2})(?![\d/]|\.\S)")  # and no part of a sheet's number
 SECTION_LETTER = re.compile(
     r"(?i:section|schnitt|coupe)\W{1,3}(?P<letter>[A-Z]|\d{1,2})(?: ?[-–]? ?(?P=letter)'?)?(?![\w/])"
@@ -33,6 +35,7 @@ def label_of(title: Title, heading: str) -> Label | None:
     `heading` is the sheet's own title, which says what a drawing called only "2nd Floor" is. The name is empty if the
     title has none of use.
     """
+    title = replace(title, text=WITH_TABLES.sub("", title.text))
     letter = SECTION_LETTER.search(title.text)
     kind = "section" if letter and not letter.start() else kind_named(title.text)  # "Section A and east elevation"
     if kind is None and not NOT_THE_BUILDING.search(re.sub(r"(?i)site", "", heading)):

@@ -1,6 +1,7 @@
 """A drawing's scale: from its note or from a scale bar."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from fractions import Fraction
 
@@ -13,8 +14,9 @@ from ...geometry import POINTS_PER_INCH
 
 METRES_PER_INCH = 0.0254
 POINTS_PER_METRE = POINTS_PER_INCH / METRES_PER_INCH
-IMPERIAL_SCALE = r"""(?:(\d+)[- ])?(\d+(?:/[1-9]\d*)?) ?["”″] ?= ?(\d+) ?['\u2019′](?: ?-? ?0 ?["”″])?"""
-METRIC_SCALE = r"(?<![\d:])1 ?: ?([1-9]\d{0,3})(?![\d:])"
+INCH, FOOT = r"""(?:["”]|['\u2019′]{2}|(?i:in)\b\.?)""", r"(?:['\u2019′]|(?i:ft)\b\.?)"  # ″ is read as two ′
+IMPERIAL_SCALE = rf"(?:(\d+)[- ])?(\d+/[1-9]\d*|\d+(?= ?{INCH})) ?{INCH}? ?= ?(\d+) ?{FOOT}(?: ?-? ?0 ?{INCH})?"
+METRIC_SCALE = r"(?:(?<![\d:])1 ?:|(?i:scale|[ée]ch(?:elle)?)\W{1,3}1 ?/(?=\d+0\b)) ?([1-9]\d{0,3})(?![\d:])"
 SCALE = re.compile(rf"(?:{IMPERIAL_SCALE}|{METRIC_SCALE})(?: ?\(?(?i:@|at|on)? ?A([0-4])\b)?")
 BESIDE_A_SCALE = re.compile(r"(?i)scale|ma(ß|ss)stab|[ée]chelle|\bM\b|[:()/,;]")
 A0_LENGTH = 1.189 * POINTS_PER_METRE  # each next size of paper is shorter by the root of two
@@ -32,7 +34,8 @@ def scale_note(text: str, page: Rectangle) -> tuple[float | None, str]:
 
     "1:50 @ A3 / 1:25 @ A1" is 1:50 on an A3 page. On other paper of the A series, the scale grows with the page.
     """
-    matches = list(SCALE.finditer(text))
+    plain = unicodedata.normalize("NFKC", text).replace("\N{FRACTION SLASH}", "/")  # as of ¼
+    matches = list(SCALE.finditer(plain))
     if not matches:
         return None, text
     scales = set()
@@ -45,7 +48,7 @@ def scale_note(text: str, page: Rectangle) -> tuple[float | None, str]:
             inches = int(match[1] or 0) + Fraction(match[2])
             scale = float(12 * int(match[3]) / inches) if inches else 0
         scales.add(round(scale * 2 ** ((round(paper) - int(match[5])) / 2), 1) if match[5] and is_a_series else scale)
-    rest = " ".join(BESIDE_A_SCALE.sub(" ", SCALE.sub(" ", text)).split())
+    rest = " ".join(BESIDE_A_SCALE.sub(" ", SCALE.sub(" ", plain)).split())
     return (scales.pop() or None) if len(scales) == 1 else None, rest
 
 

@@ -139,19 +139,19 @@ def _titles(lines: list[TextLine], usual_size: float, page: Rectangle) -> list[T
 
 
 def _outside_drawings(titles: list[Title], ink: PageInk, area: Rectangle, texts: list[TextLine]) -> list[Title]:
-    """Leave out what is lettered in a drawing, as "ELEV" is in a lift and "OPEN PLAN" in a room.
+    """Leave out what is lettered in a drawing, as "ELEV" is in a lift and "RAMP 1:20" on a ramp.
 
-    Grid lines may run past a title to the next drawing. Such a title has a scale, or is lettered as a free one is.
+    Grid lines may run past a title to the next drawing. Such a title is a full one, or is lettered as a free one is.
     """
-    if all(title.scale for title in titles):
+    full = [title for title in titles if title.scale and (title.number or kind_named(title.text))]
+    if full == titles:
         return titles
     depth, blocks = IN_DRAWING * ink.whole.width, ink.blocks(area, [line.box for line in texts], [])
     free = [title for title in titles if not any(block.grown(-depth).holds(title.box) for block in blocks)]
-    heights = [title.box.height for title in free if not title.scale]
     return [
         title
         for title in titles
-        if title.scale or any(math.isclose(title.box.height, height, rel_tol=SAME_HEIGHT) for height in heights)
+        if title in full or any(math.isclose(title.box.height, one.box.height, rel_tol=SAME_HEIGHT) for one in free)
     ]
 
 

@@ -401,10 +401,10 @@ def test_the_doors_correct_the_scale_note_of_a_reduced_print(samples, tmp_path, 
     assert proposals.counts["window"] == 5
 
 
-@pytest.mark.parametrize("name", ["ELEV", "OPEN PLAN", "3D"])
+@pytest.mark.parametrize("name", ["ELEV", "OPEN PLAN", "3D", "RAMP\n1:20"])
 def test_a_rooms_name_is_not_taken_for_a_title(tmp_path, name):
     document = bungalow()
-    drafted.centred(document[0], drafted.at(8, 5.5), name, size=11)
+    document[0].insert_text(drafted.at(7, 5.5), name, fontsize=11)
     proposals = propose(tmp_path, document)
     assert "plan ground floor" in shapes_on(tmp_path, 1) and proposals.counts["elevation"] == 2
 

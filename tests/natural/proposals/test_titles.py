@@ -13,6 +13,11 @@ from ifc2sheets.rectangles import Rectangle
     [
         ("FIRST FLOOR PLAN", 48, "plan first floor"),
         ("Level 2", 100, "plan level 2"),
+        ("LOFT PLAN", 48, "plan loft"),
+        ("REAR ELEV.", 48, "elevation rear"),
+        ("TYPICAL FLOOR PLAN", 96, "plan typical floor"),
+        ("TYPICAL UNIT PLAN", 48, None),
+        ("MAIN FLOOR PLAN & DOOR SCHEDULE", 48, "plan main floor"),
         ("Section C and east elevation", 100, "section C"),
         ("Grundriss Erdgeschoss", 100, "plan erdgeschoss"),
         ("Plan: 1st Floor, cut at 4'-3 1/4\"", 96, "plan 1st floor"),
@@ -50,3 +55,23 @@ def test_a_sheets_number_is_not_a_storeys(name, rank):
 )
 def test_a_scale_note_is_read_for_the_size_of_its_page(note, length, scale):
     assert scale_note(note, Rectangle(0, 0, length, 0.7 * length)) == (scale, "")
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        '¼" = 1\'-0"',
+        "1\u20444″ = 1′-0″",
+        "1/4'' = 1'-0''",
+        "1/4 = 1'-0\"",
+        "Scale: 1/4 in. = 1 ft",
+        "SCALE 1/4”=1\u2019",
+    ],
+)
+def test_a_scale_is_read_however_it_is_typed(note):
+    assert scale_note(note, Rectangle(0, 0, 2592, 1728)) == (48, "")
+
+
+@pytest.mark.parametrize(("text", "scale"), [("Éch. 1/50", 50), ("Sheet 1/50", None), ("Riser 2 = 1'", None)])
+def test_only_a_scales_word_makes_a_fraction_a_scale(text, scale):
+    assert scale_note(text, Rectangle(0, 0, 2592, 1728))[0] == scale
