@@ -59,3 +59,13 @@ def test_a_large_file_reads_as_a_small_one_and_its_worker_is_not_kept(monkeypatc
     assert model.drawn == expected.drawn
     assert (model.scene.mesh.vertices == expected.scene.mesh.vertices).all()
     assert source._worker.resident_bytes() == 0
+
+
+def test_a_worker_is_replaced_once_its_files_add_up(monkeypatch):
+    monkeypatch.setattr(sources, "MOST_BYTES_A_WORKER", 2.5 * HOUSE.stat().st_size)
+    stop_workers()
+    are_kept = []
+    for _ in range(4):
+        load(opened := sources.open_sources([HOUSE]))
+        are_kept.append(opened[0]._worker.resident_bytes() > 0)
+    assert are_kept == [True, True, False, True]

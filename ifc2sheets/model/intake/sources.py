@@ -7,10 +7,11 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from weakref import WeakKeyDictionary
 
 from ...errors import InputError
 from ...folders.scratch import scratch_folder
-from ...runtime.isolation import OUT_OF_MEMORY, CallLimits, WorkerDiedError, return_worker, take_worker
+from ...runtime.isolation import OUT_OF_MEMORY, CallLimits, Worker, WorkerDiedError, return_worker, take_worker
 from ...runtime.memory import is_limited_below, usual_need
 from .. import READER_PRELOAD
 from ..reading.files import escape_text, read_step
@@ -33,10 +34,13 @@ OPENCASCADE_SECONDS_PER_ITEM = 0.5
 WALL_SECONDS_PER_CPU_SECOND = 10  # on a busy machine a healthy call takes several times its CPU time
 LEAST_MEMORY, MEMORY_PER_BYTE = 3e9, 40
 LARGE_FILE = 20e6  # bytes; past this a worker is not kept for the next file, so that it returns its memory
+MOST_BYTES_A_WORKER = 50e6  # of all its files together; IfcOpenShell never frees about twice a file's size
 # Past this, or under a low limit, the parser, the mesher and the survey take turns. Each holds thrice the file's size.
 LARGEST_FILE_AT_ONCE = 200e6
 PRIVATE = 0o700  # the mode of the folder that holds a copy of the user's model
 SPLIT_INTO = 8  # after a crash the items are tried again in this many groups, until the one at fault is alone
+
+_bytes_read: WeakKeyDictionary[Worker, int] = WeakKeyDictionary()
 
 
 class IfcSource:
@@ -82,7 +86,8 @@ class IfcSource:
         if self._closed:
             return
         self._closed = True
-        if not self._first_pass.done() or self.size > LARGE_FILE:
+        _bytes_read[self._worker] = in_all = _bytes_read.get(self._worker, 0) + self.size
+        if not self._first_pass.done() or self.size > LARGE_FILE or in_all > MOST_BYTES_A_WORKER:
             self._worker.cancel()
         return_worker(self._worker)
         self._cleanup.close()
