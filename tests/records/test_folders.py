@@ -54,14 +54,14 @@ def test_a_path_that_leaves_the_folder_is_refused(house_copy):
 
 def test_an_interrupted_build_leaves_the_old_folder_whole(house, house_copy, model):
     def interrupt(step, done, total):
-        if step == "Drawing" and done == 2:
+        if step == "Drawing" and done >= 2:  # two may end at once
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         build(model, house_copy, progress=interrupt)
     assert sorted(path.name for path in house_copy.parent.iterdir()) == ["house", "room.ifc"]
     dying = "import os, sys; from ifc2sheets.gni import build\n"
-    dying += "build(*sys.argv[1:], progress=lambda step, done, total: done == 2 and os._exit(9))"
+    dying += "build(*sys.argv[1:], progress=lambda step, done, total: step == 'Drawing' and done >= 2 and os._exit(9))"
     assert subprocess.run([sys.executable, "-c", dying, model, house_copy], check=False).returncode == 9
     assert verify(house_copy) == [] and sha256(house_copy / "lock.json") == sha256(house.path / "lock.json")
 
