@@ -18,6 +18,7 @@ INCH, FOOT = r"""(?:["”]|['\u2019′]{2}|(?i:in)\b\.?)""", r"(?:['\u2019′]|(
 IMPERIAL_SCALE = rf"(?:(\d+)[- ])?(\d+/[1-9]\d*|\d+(?= ?{INCH})) ?{INCH}? ?= ?(\d+) ?{FOOT}(?: ?-? ?0 ?{INCH})?"
 METRIC_SCALE = r"(?:(?<![\d:])1 ?:|(?i:scale|[ée]ch(?:elle)?)\W{1,3}1 ?/(?=\d+0\b)) ?([1-9]\d{0,3})(?![\d:])"
 SCALE = re.compile(rf"(?:{IMPERIAL_SCALE}|{METRIC_SCALE})(?: ?\(?(?i:@|at|on)? ?A([0-4])\b)?")
+BEFORE_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")  # or 1½ would be read as 11/2
 BESIDE_A_SCALE = re.compile(r"(?i)scale|ma(ß|ss)stab|[ée]chelle|\bM\b|[:()/,;]")
 A0_LENGTH = 1.189 * POINTS_PER_METRE  # each next size of paper is shorter by the root of two
 SAME_PAPER = 0.05  # by which a page's length may differ from its paper's
@@ -34,7 +35,7 @@ def scale_note(text: str, page: Rectangle) -> tuple[float | None, str]:
 
     "1:50 @ A3 / 1:25 @ A1" is 1:50 on an A3 page. On other paper of the A series, the scale grows with the page.
     """
-    plain = unicodedata.normalize("NFKC", text).replace("\N{FRACTION SLASH}", "/")  # as of ¼
+    plain = unicodedata.normalize("NFKC", BEFORE_FRACTION.sub(" ", text)).replace("\N{FRACTION SLASH}", "/")
     matches = list(SCALE.finditer(plain))
     if not matches:
         return None, text

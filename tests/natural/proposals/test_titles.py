@@ -51,6 +51,7 @@ def test_a_sheets_number_is_not_a_storeys(name, rank):
         ("Scale 1:50 @ A1", 1191, 100),
         ("1:50 @ A3 / 1:25 @ A1", 2592, None),
         ('1/4" = 1\'-0"', 2592, 48),
+        ('1½" = 1\'-0"', 2592, 8),
     ],
 )
 def test_a_scale_note_is_read_for_the_size_of_its_page(note, length, scale):
