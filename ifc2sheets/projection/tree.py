@@ -9,7 +9,7 @@ from .kernels import as_index, helper, kernel
 
 CELLS = 32767  # along each axis; four such numbers fit in one of 64 bits
 CHILDREN = 16  # of a node; vector instructions test them together, twice as fast as a binary tree is searched
-QUERY_SIZE = 11
+QUERY_SIZE = 11  # the numbers in the `box` of a search
 
 
 class BoxTree(NamedTuple):

@@ -141,9 +141,9 @@ class EntityWriter:
 
     def _add_lines(self, lines: Lines) -> None:
         attributes = cache(partial(self._drawn_with, lines.layer, lines.pen))
-        ids = lines.entities or [""] * len(lines.lines)
+        ids, id_text = lines.entities or [""] * len(lines.lines), cache(_id_text)
         self.polylines.add(
-            self.space, zip(self._paths(lines.lines), map(attributes, ids), map(_id_text, ids), strict=True)
+            self.space, zip(self._paths(lines.lines), map(attributes, ids), map(id_text, ids), strict=True)
         )
 
     def _add_arc(self, arc: Arc) -> None:

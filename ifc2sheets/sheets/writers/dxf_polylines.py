@@ -1,4 +1,4 @@
-"""DXF polylines, written as text. They are most of a drawing's entities, and ezdxf takes ten times as long for one."""
+"""DXF polylines, written as text. They are most of a drawing's entities, and ezdxf is several times slower."""
 
 import re
 from collections.abc import Iterable

@@ -27,7 +27,7 @@ LIKE_DOORS = 1.18  # the ratio within which doors count as alike
 CLOSET_TO_ROOM = 1.4  # the ratio of their doors. A house has many closets, so its wider single doors count
 FEWEST_DOORS = 2
 OTHER_SCALE = 1.3  # a smaller ratio between the doors and a scale note is no sign of a reduced print
-MOST_TRIED = 4  # drawings, in a set with no doors
+MOST_TRIED = 4  # drawings that are read at other scales
 # Merits, in which an opening of which the finder is sure counts about 1.
 LEAST_OF_VIEW, LEAST_OF_PLAN, CLEAR_PLAN = 0.5, 1.5, 4.0
 CLEARLY_BETTER = 1.2  # times its merit at the stated scale
@@ -88,6 +88,10 @@ class _Trial:
         return float(np.quantile(metres[single], 0.75) if self.kind == "plan" else np.median(metres[most]))
 
 
+def _are_within(ratio: float, found: float | None, expected: float) -> bool:
+    return found is not None and abs(math.log(found / expected)) < math.log(ratio)
+
+
 def guess_metre(plans: list[SheetDrawing], views: list[SheetDrawing]) -> float | None:
     """Return the length of a metre in a set, by the doors of its clearest plan, or else by the windows of a view.
 
@@ -97,7 +101,7 @@ def guess_metre(plans: list[SheetDrawing], views: list[SheetDrawing]) -> float |
     for plan, size in product(plans, PLAN_SIZES):
         if metre := _Trial.of(plan, "plan", max(plan.box.width, plan.box.height) / size).metre_by_doors():
             trial = _Trial.of(plan, "plan", metre)
-            if (again := trial.metre_by_doors()) and abs(math.log(again / metre)) < math.log(LIKE_DOORS):
+            if (again := trial.metre_by_doors()) and _are_within(LIKE_DOORS, again, metre):
                 if trial.merit > CLEAR_PLAN:
                     return again
                 confirmed.append((trial.merit, again))
@@ -121,13 +125,11 @@ def reduction_of(plans: list[SheetDrawing]) -> float:
     if not clearest:
         return 1
     first = stated[clearest[0]]
-    if first.merit > CLEAR_PLAN and abs(math.log((first.metre_by_doors() or 1e-9) / first.metre)) < math.log(
-        OTHER_SCALE
-    ):
+    if first.merit > CLEAR_PLAN and _are_within(OTHER_SCALE, first.metre_by_doors(), first.metre):
         return 1
     clearest = [plan for plan in clearest if stated[plan].metre == first.metre]
     metre = guess_metre(clearest, [])
-    if not metre or abs(math.log(metre / first.metre)) < math.log(OTHER_SCALE):
+    if not metre or _are_within(OTHER_SCALE, metre, first.metre):
         return 1
     again = (_Trial.seen("plan", PixelReading(plan.sheets, plan.page, plan.box, metre, "plan")) for plan in clearest)
     least = max(CLEAR_PLAN, CLEARLY_BETTER * sum(stated[plan].merit for plan in clearest))

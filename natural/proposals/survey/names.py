@@ -15,7 +15,8 @@ STOREY = re.compile(
     r"|(level|floor) -?\w{1,2}|basement|attic|loft|mezzanine)"
 )
 NOT_THE_BUILDING = re.compile(
-    r"(?i)\b(detail|enlarged|partial|typ(ical)?(?!\W+(floor|building|cross))|ceiling|rcp|electric\w*|lighting|power|mechanical|hvac|plumbing|framing"
+    r"(?i)\b(detail|enlarged|partial|typ(ical)?(?!\W+(floor|building|cross))"
+    r"|ceiling|rcp|electric\w*|lighting|power|mechanical|hvac|plumbing|framing"
     r"|demo\w*|site|landscape|location|key|interior|finish\w*|furniture|life safety|egress|area|schedule|notes?|legend"
     r"|perspective|axonometric|isometric|3d"
     r"|(wall|stair|window|door|eave|roof|footing|deck) (section|elevation))s?(?![a-z])"
